@@ -1,0 +1,45 @@
+/* Strict JSON with exact numbers, to and from values. */
+#pragma once
+
+#include "base/diag.h"
+#include "base/value.h"
+
+typedef enum JsonFaultKind {
+    JSON_FAULT_NONE,
+    JSON_FAULT_NOT_UTF8,
+    JSON_FAULT_SYNTAX,
+    JSON_FAULT_REPEATED_KEY,
+    JSON_FAULT_TOO_DEEP,
+    JSON_FAULT_NUMBER_RANGE,
+} JsonFaultKind;
+
+typedef struct JsonFault {
+    JsonFaultKind kind;
+    size_t offset;
+    const char *message;
+} JsonFault;
+
+/* `bytes[length]` is NUL. A leading BOM is skipped. NULL on a fault. */
+const Value *json_parse(Arena *arena, const char *bytes, size_t length, JsonFault *fault);
+
+typedef struct JsonFile {
+    const char *path;
+    const char *bytes; /* as read, which is what a digest covers */
+    size_t length;
+    const Value *root;
+} JsonFile;
+
+/* The failure names the file, and the line where there is one. */
+bool json_read_file(Arena *arena, const char *path, JsonFile *file, Failure *failure);
+
+typedef enum JsonStyle {
+    JSON_COMPACT,   /* one line, keys in byte order, no final LF */
+    JSON_CANONICAL, /* two-space indent, keys in byte order, one final LF */
+    JSON_AS_BUILT,  /* the same, with keys in the order they were added */
+} JsonStyle;
+
+void json_write(Text *out, const Value *value, JsonStyle style);
+/* JSON_CANONICAL for a value that stands `depth` levels inside a document; no final LF. */
+void json_write_nested(Text *out, const Value *value, unsigned depth);
+void json_write_string(Text *out, const char *text, size_t length);
+const char *json_compact(Arena *arena, const Value *value);

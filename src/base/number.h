@@ -1,0 +1,37 @@
+/* Exact decimals: units * 10^-scale, always normalised, so equal numbers have equal members. */
+#pragma once
+
+#include "base/text.h"
+
+typedef __int128 Wide;
+
+typedef struct Number {
+    Wide units;
+    uint8_t scale;
+} Number;
+
+typedef enum Rounding { ROUND_HALF_EVEN, ROUND_HALF_UP, ROUND_DOWN } Rounding;
+
+static inline Number number_of(Wide integer)
+{
+    return (Number){.units = integer};
+}
+
+Number number_scaled(Wide units, unsigned scale);
+/* A decimal float with optional sign, fraction and exponent (`+5`, `.5`, `007`, `1e3`), exactly.
+ * False if it is anything else or does not fit. */
+bool number_parse(const char *text, size_t length, Number *number);
+/* The shortest decimal that reads back as the same binary64. False if that does not fit. */
+bool number_nearest_binary64(const char *text, size_t length, Number *number);
+/* No exponent and no trailing zeros. */
+void number_print(Text *text, Number number);
+int number_compare(Number left, Number right);
+bool number_to_int64(Number number, int64_t *integer);
+Number number_negate(Number number);
+
+/* Each is false on overflow; number_divide also for a zero divisor. */
+bool number_add(Number left, Number right, Number *sum);
+bool number_subtract(Number left, Number right, Number *difference);
+bool number_multiply(Number left, Number right, Number *product);
+bool number_divide(Number left, Number right, unsigned places, Rounding rounding, Number *quotient);
+Number number_round(Number number, unsigned places, Rounding rounding);

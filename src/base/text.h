@@ -1,0 +1,34 @@
+/* A growing string, and the tests on UTF-8 text that several modules share. */
+#pragma once
+
+#include "base/arena.h"
+
+/* Start with (Text){.arena = arena}. */
+typedef struct Text {
+    Arena *arena;
+    char *bytes;
+    size_t length;
+    size_t capacity;
+} Text;
+
+void text_add(Text *text, const char *string);
+void text_add_bytes(Text *text, const void *bytes, size_t length);
+void text_add_char(Text *text, char character);
+void text_add_unsigned(Text *text, uint64_t number);
+void text_format(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
+/* Adds others' text so that a terminal shows it and does not obey it: controls, U+2028-202E and
+ * U+2066-2069 become `\u{1b}` and the like. */
+void text_add_printable(Text *text, const char *string);
+/* NUL-terminated, never NULL, and valid until the next addition. */
+const char *text_string(Text *text);
+
+bool string_equal(const char *left, const char *right); /* NULL equals only NULL */
+bool string_starts_with(const char *string, const char *prefix);
+bool string_ends_with(const char *string, const char *suffix);
+
+/* The offset of the first invalid byte, or `length` if there is none. */
+size_t utf8_check(const char *bytes, size_t length);
+size_t utf8_count(const char *bytes, size_t length);
+/* Decodes the scalar at *cursor of valid UTF-8, and steps past it. */
+uint32_t utf8_next(const char **cursor);
+void text_add_scalar(Text *text, uint32_t scalar);
