@@ -1,0 +1,17 @@
+/* Values against types. */
+#pragma once
+
+#include "model/type.h"
+
+/* NULL if the value fits the type with all its alphabets, prefixes and invariants; else why not,
+ * naming the place inside it. Numbers are VALUE_NUMBER, and a stand-in always fits. */
+const char *value_misfit(Arena *arena, const Type *type, const Value *value);
+/* The same for an object against a closed list of fields. */
+const char *record_misfit(Arena *arena, Fields fields, const Value *record);
+
+/* A value that fits the type, as plain and readable as the type allows: `label` for text, n + 1
+ * for a number, the n-th variant, a day in 2020. Different `n` give different values as far as the
+ * type has them, and rising ones where it is ordered. Optionals are present, and lists and maps
+ * have one element. Simple invariants (bounds, lengths, membership, text tests) are met by
+ * construction and the rest by a short search. NULL if that finds nothing. */
+const Value *value_sample(Arena *arena, const Type *type, const char *label, uint32_t n);

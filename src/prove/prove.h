@@ -1,0 +1,46 @@
+/* Why a mutant lives: a proof that nothing can tell it from the original, a rule that nothing
+ * shows, or a sequence of requests that does tell them apart. Unknown is never a proof. */
+#pragma once
+
+#include "mutate/mutate.h"
+#include "suite/suite.h"
+
+typedef struct Proof {
+    const char *kind; /* NULL is no proof; else a documented name, such as `dead-guard` */
+    const char *text; /* one sentence */
+    /* The members of the `ess` report (A33 to A39), where they apply. */
+    const char *unsatisfiable_guard;
+    const char *identical_answer;
+    Names overlap_taken_by;
+} Proof;
+
+/* Only those three, which are recorded whatever the verdict. Cheap enough for every mutant. */
+Proof prove_named(Arena *arena, const Spec *spec, const Site *site);
+/* Those, or any other proof that no well-typed request sequence tells the two apart, outcome names
+ * aside. For a mutant that nothing killed. */
+Proof prove_equivalent(Arena *arena, const Spec *spec, const Site *site);
+
+/* If the edit changes only what no view, guard, event or error exposes: the remedy, naming the view
+ * field to add. Else NULL. */
+const char *prove_unobserved(Arena *arena, const Spec *spec, const Site *site);
+/* If the mutant merely leaves open a value that the original fixes, so that no correct target can
+ * fail its suite (A2): which value. Else NULL. */
+const char *prove_looser(Arena *arena, const Spec *spec, const Site *site);
+
+typedef struct Trace {
+    /* Passes on the original and fails on the mutant; its id is `<domain>/authored/<name>`. NULL if
+     * the search found none. */
+    const Scenario *scenario;
+    Strings requests; /* one line each */
+    const char *original;
+    const char *mutant; /* how each answers the last request */
+    bool hit_limit;
+} Trace;
+
+/* A shortest sequence that it can find. `leads` are scenarios that pass on one of the two models
+ * and may fail on the other; the search starts from them, and does without if there are none. */
+Trace prove_trace(Arena *arena, const Spec *spec, const Site *site, Scenarios leads);
+
+/* Warnings for `validate`: dead, shadowed and overlapping guards, requests that no branch answers,
+ * and boundaries that break an invariant, with an example input where there is one. */
+void prove_warnings(const Model *model, Diags *diags);
