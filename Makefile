@@ -40,4 +40,5 @@ test: all $(TESTS)
 clean:
 	rm -rf $(BUILD)
 
+include $(wildcard .make/*.mk)
 -include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
