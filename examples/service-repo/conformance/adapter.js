@@ -1,0 +1,98 @@
+// Connects the service to specmut: one JSON request a line on stdin, one answer a line on stdout.
+// It translates names and shapes and decides nothing. Anything else printed must go to stderr.
+
+import { createInterface } from "node:readline";
+
+import { readJson, writeJson } from "../src/json.js";
+import { Forbidden, execute, query } from "../src/service.js";
+import { Store } from "../src/store.js";
+
+/** @import { Fields } from "../src/types.js" */
+
+/**
+ * The members of the requests that this adapter answers; each operation has some of them.
+ * @typedef {{command: string, actor: string | null, input: Fields, view: string, event: string}} Request
+ */
+
+const DOMAIN = "billing.invoice.";
+
+let store = new Store(":memory:");
+
+/**
+ * @param {string} name as the specification spells it
+ * @returns {string} as the service does
+ */
+function local(name) {
+  return name.startsWith(DOMAIN) ? name.slice(DOMAIN.length) : name;
+}
+
+/**
+ * @param {Request} request
+ * @returns {object}
+ */
+function executeCommand({ command, actor, input }) {
+  const decision = execute(store, actor && local(actor), local(command), input);
+  // Every read sees every earlier write, so any token will do.
+  const result = { outcome: { command, outcome: decision.outcome }, consistency: "committed" };
+  if ("error" in decision) {
+    return { ...result, error: { error: DOMAIN + decision.error, fields: decision.fields ?? {} } };
+  }
+  const events = decision.events.map(({ name, payload }) => ({ event: DOMAIN + name, payload }));
+  return { ...result, direct_events: events };
+}
+
+/**
+ * @param {string} op
+ * @param {Request} request
+ * @returns {object | null | undefined} undefined for an operation that this service has no use for
+ */
+function perform(op, request) {
+  switch (op) {
+    case "handshake":
+      return {
+        speaks: "ess-conformance-target/1",
+        implementation: { name: "invoice-service", version: "1.0.0" },
+      };
+    case "begin_scenario":
+      store.close();
+      store = new Store(":memory:");
+      return null;
+    case "end_scenario":
+      return null;
+    case "execute_command":
+      return executeCommand(request);
+    case "query_view":
+      return { rows: query(store, local(request.view)) };
+    case "observe_events":
+      return store
+        .published(local(request.event))
+        .map((payload) => ({ event: request.event, payload }));
+    default:
+      return undefined;
+  }
+}
+
+/**
+ * @param {string} op
+ * @param {Request} request
+ * @returns {object}
+ */
+function answer(op, request) {
+  try {
+    const ok = perform(op, request);
+    if (ok !== undefined) return { ok };
+    return { target_error: { kind: "unsupported", observation: op, why: "not implemented" } };
+  } catch (error) {
+    if (error instanceof Forbidden) {
+      return { target_error: { kind: "not_granted", actor: request.actor } };
+    }
+    return { target_error: { kind: "unavailable", operation: op, detail: String(error) } };
+  }
+}
+
+for await (const line of createInterface({ input: process.stdin })) {
+  const { id, op, request } = /** @type {{id: bigint, op: string, request: Request}} */ (
+    readJson(line)
+  );
+  process.stdout.write(`${writeJson({ id, ...answer(op, request) })}\n`);
+}
