@@ -3,7 +3,7 @@
 #pragma once
 
 #include "prove/prove.h"
-#include "run/run.h"
+#include "run/known_failures.h"
 
 typedef enum Verdict {
     VERDICT_KILLED,
@@ -40,6 +40,8 @@ typedef struct Location {
     Position start;
     Position end;
 } Location;
+
+Location location_of(Span span);
 
 typedef struct Replacement {
     Location location;
@@ -97,6 +99,19 @@ typedef struct MutantResult {
     const char *unscored;
 } MutantResult;
 
+/* The reason of an unavailable site that another component handles (A62). */
+#define OUTSIDE_COMPONENT "outside_component"
+#define NO_EVENT_ALTERNATIVE "no_compatible_event_alternative"
+
+/* Why a site of one of the fourteen classes has no mutant. */
+typedef struct SiteReason {
+    const char *name;
+    const char *class;
+} SiteReason;
+
+/* Ends with a NULL name. */
+const SiteReason *site_reasons(void);
+
 /* An unmutated or unavailable site. */
 typedef struct ListedSite {
     const char *id;
@@ -118,12 +133,6 @@ typedef struct NotScored {
     const char *scenario;
     Status status;
 } NotScored;
-
-typedef struct DeclaredFailure {
-    const char *scenario;
-    const char *reason;
-    const char *tracking;
-} DeclaredFailure;
 
 typedef struct SourceCopy {
     const char *file;
@@ -164,7 +173,7 @@ typedef struct AuditResult {
     LIST(NotScored) not_scored;
     const char *declaration_digest; /* NULL without a declaration */
     const char *implementation_build;
-    LIST(DeclaredFailure) known_failures;
+    DeclaredFailures known_failures;
     LIST(MutantResult) mutants; /* in byte order of id, out-of-scope ones included */
     ListedSites unavailable;
     ListedSites unmutated;
@@ -193,6 +202,8 @@ AuditCounts audit_counts(const AuditResult *result);
 /* It keeps the audit from exit 0. */
 bool mutant_blocks(const MutantResult *mutant);
 bool listed_site_blocks(const ListedSite *site);
+/* Marks what these causes and site reasons excuse. A survivor is never excused. */
+void audit_allow(AuditResult *result, Strings names);
 const char *verdict_name(Verdict verdict);
 bool verdict_parse(const char *name, Verdict *verdict);
 const char *cause_name(Cause cause);

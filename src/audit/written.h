@@ -1,0 +1,14 @@
+/* A suite's bytes, which is what a report and a declaration bind. */
+#pragma once
+
+#include "model/model.h"
+#include "suite/suite.h"
+
+typedef struct WrittenSuite {
+    Text suite;
+    Text model; /* ir.json */
+} WrittenSuite;
+
+/* Gives the suite its version and digests, as a suite of this model. The cost is the size of the
+ * whole specification. */
+WrittenSuite suite_write_for(Arena *arena, Suite *suite, const Model *model, unsigned max_version);
