@@ -30,7 +30,7 @@ void *list_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capac
 
 /* `item` points at each element in turn. */
 #define EACH(item, list)                                                                           \
-    for (__typeof__((list).items) item = (list).items;                                             \
+    for (__typeof__(&*(list).items) item = (list).items;                                           \
          (list).count && item < (list).items + (list).count; item++)
 
 /* A stable sort, so that equal items never come out in an order that depends on the C library. */
