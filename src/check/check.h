@@ -8,3 +8,8 @@ void check_model(const Model *model, Diags *diags);
 /* Only the rules that the patch can break, given that the unedited model is valid. The first error
  * is the one that check_model would give first. */
 void check_patch(const Model *model, Diags *diags);
+
+/* By state index: whether transitions lead to it from the initial state. */
+const bool *lifecycle_reachable(Arena *arena, const Model *model, const Entity *entity);
+/* Every path that the outcome's predicates and value sources read. */
+void outcome_collect_paths(Arena *arena, const Model *model, const Outcome *outcome, Paths *paths);
