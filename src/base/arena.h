@@ -6,6 +6,17 @@
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
+
+#if defined(__SANITIZE_ADDRESS__)
+#define ARENA_IS_POISONED 1
+#elif defined(__has_feature)
+#define ARENA_IS_POISONED __has_feature(address_sanitizer)
+#else
+#define ARENA_IS_POISONED 0
+#endif
+
+#define ARENA_ALIGNMENT ((size_t)16)
 
 typedef struct ArenaBlock ArenaBlock;
 
@@ -22,8 +33,29 @@ typedef struct ArenaMark {
     char *next;
 } ArenaMark;
 
+/* Says so, kills our children, removes our temporary files and exits. */
+_Noreturn void out_of_memory(void);
+/* Passes on what a library allocated, unless that is NULL. */
+void *allocated(void *memory) __attribute__((returns_nonnull));
+
+void *arena_reserve_slowly(Arena *arena, size_t size) __attribute__((returns_nonnull));
+
+/* Aligned for any type, and not zeroed. */
+__attribute__((returns_nonnull)) static inline void *arena_reserve(Arena *arena, size_t size)
+{
+    if (ARENA_IS_POISONED || size >= (uintptr_t)arena->end - (uintptr_t)arena->next)
+        return arena_reserve_slowly(arena, size);
+    char *memory = arena->next;
+    arena->next += (size + ARENA_ALIGNMENT - 1) & ~(ARENA_ALIGNMENT - 1);
+    return memory;
+}
+
 /* Zeroed, and aligned for any type. */
-void *arena_alloc(Arena *arena, size_t size);
+static inline void *arena_alloc(Arena *arena, size_t size)
+{
+    return memset(arena_reserve(arena, size), 0, size);
+}
+
 void *arena_array(Arena *arena, size_t count, size_t size);
 void *arena_copy(Arena *arena, const void *bytes, size_t size);
 char *arena_string(Arena *arena, const char *text);

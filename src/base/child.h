@@ -35,7 +35,12 @@ typedef struct ChildResult {
 bool child_run(Arena *arena, const ChildOptions *options, int64_t limit_ms, ChildResult *result,
                Failure *failure);
 
-typedef enum ChildIo { CHILD_IO_DONE, CHILD_IO_CLOSED, CHILD_IO_TIMEOUT, CHILD_IO_TOO_LONG } ChildIo;
+typedef enum ChildIo {
+    CHILD_IO_DONE,
+    CHILD_IO_CLOSED,
+    CHILD_IO_TIMEOUT,
+    CHILD_IO_TOO_LONG
+} ChildIo;
 
 /* A conversation over the child's stdin and stdout; stderr is ours. Deadlines are clock_ms(). */
 Child *child_start(const ChildOptions *options, Failure *failure);

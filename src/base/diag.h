@@ -27,6 +27,8 @@ typedef struct Position {
     uint32_t column;
 } Position;
 
+/* Fills in `line_starts` from `text`. */
+void source_index_lines(Arena *arena, SourceFile *file);
 Position source_position(const SourceFile *file, uint32_t offset);
 
 typedef enum Severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;

@@ -11,7 +11,20 @@ typedef struct Hash {
     uint64_t high;
 } Hash;
 
-void hash_word(Hash *hash, uint64_t word);
+static inline uint64_t hash_fold(uint64_t left, uint64_t right)
+{
+    unsigned __int128 product = (unsigned __int128)left * right;
+    return (uint64_t)product ^ (uint64_t)(product >> 64);
+}
+
+/* Two Feistel rounds: a permutation of the state, so no word can erase what came before. */
+static inline void hash_word(Hash *hash, uint64_t word)
+{
+    hash->low ^= word;
+    hash->high += hash_fold(hash->low ^ 0x2d358dccaa6c78a5U, 0x9e3779b97f4a7c15U);
+    hash->low += hash_fold(hash->high ^ 0x8bb84b93962eacc9U, 0xd6e8feb86659fd93U);
+}
+
 void hash_bytes(Hash *hash, const void *bytes, size_t length);
 /* NULL hashes unlike any text. */
 void hash_string(Hash *hash, const char *text);

@@ -10,6 +10,7 @@ typedef struct Number {
     uint8_t scale;
 } Number;
 
+/* ROUND_HALF_UP takes ties away from zero, and ROUND_DOWN goes toward zero. */
 typedef enum Rounding { ROUND_HALF_EVEN, ROUND_HALF_UP, ROUND_DOWN } Rounding;
 
 static inline Number number_of(Wide integer)
@@ -21,6 +22,8 @@ Number number_scaled(Wide units, unsigned scale);
 /* A decimal float with optional sign, fraction and exponent (`+5`, `.5`, `007`, `1e3`), exactly.
  * False if it is anything else or does not fit. */
 bool number_parse(const char *text, size_t length, Number *number);
+/* Whether it is such a float, however large or long. */
+bool number_is_spelled(const char *text, size_t length);
 /* The shortest decimal that reads back as the same binary64. False if that does not fit. */
 bool number_nearest_binary64(const char *text, size_t length, Number *number);
 /* No exponent and no trailing zeros. */

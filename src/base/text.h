@@ -19,6 +19,9 @@ void text_format(Text *text, const char *format, ...) __attribute__((format(prin
 /* Adds others' text so that a terminal shows it and does not obey it: controls, U+2028-202E and
  * U+2066-2069 become `\u{1b}` and the like. */
 void text_add_printable(Text *text, const char *string);
+void text_add_printable_bytes(Text *text, const char *bytes, size_t length);
+/* Makes room for `length` more bytes and a NUL, and returns where they go. */
+char *text_reserve(Text *text, size_t length);
 /* NUL-terminated, never NULL, and valid until the next addition. */
 const char *text_string(Text *text);
 
@@ -26,6 +29,22 @@ bool string_equal(const char *left, const char *right); /* NULL equals only NULL
 bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);
 
+static inline bool is_ascii_digit(char character)
+{
+    return character >= '0' && character <= '9';
+}
+
+static inline bool utf8_is_continuation(char byte)
+{
+    return ((unsigned char)byte & 0xc0) == 0x80;
+}
+
+#define UTF8_REPLACEMENT "\xef\xbf\xbd"
+
+/* 3 if the bytes start with a byte order mark, else 0. */
+size_t utf8_bom_length(const char *bytes, size_t length);
+/* The length of the first scalar, or 0 if it is invalid. `length` is not 0. */
+size_t utf8_width(const char *bytes, size_t length);
 /* The offset of the first invalid byte, or `length` if there is none. */
 size_t utf8_check(const char *bytes, size_t length);
 size_t utf8_count(const char *bytes, size_t length);

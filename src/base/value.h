@@ -74,6 +74,7 @@ const Value *value_bool(bool truth);
 const Value *value_number(Arena *arena, Number number);
 const Value *value_integer(Arena *arena, Wide integer);
 const Value *value_text(Arena *arena, const char *text);
+/* Copies the text unless `text[length]`, which must be readable, is NUL. */
 const Value *value_text_span(Arena *arena, const char *text, size_t length);
 const Value *value_list(Arena *arena, Values items);
 const Value *value_strings(Arena *arena, Strings strings);
@@ -101,5 +102,8 @@ bool value_equal(const Value *left, const Value *right);
 /* A total order on plain values: absent first, numbers by value, text by bytes, lists by element,
  * objects by member in the left one's order. */
 int value_compare(const Value *left, const Value *right);
-/* Equal for values that are written alike; member order does not count. */
+/* The members in byte order of their names. The result may share the given storage. */
+Members members_sorted(Arena *arena, Members members);
+/* Equal for values that are written alike; member order does not count, and a null member does.
+ * So do the origin and serial of a value that is not ORIGIN_KNOWN. */
 void value_hash(Hash *hash, const Value *value);
