@@ -1,0 +1,25 @@
+# The examples: their packages and type checks, the planted build, and the files derived from them.
+
+SERVICE := examples/service-repo
+SERVICE_PACKAGES := $(SERVICE)/node_modules/.package-lock.json
+PLANTED := $(patsubst %,$(BUILD)/planted/%.o,billing oracle_fixture service)
+
+.PHONY: examples-lint suites
+
+node-packages: $(SERVICE_PACKAGES)
+
+lint: examples-lint
+examples-lint: $(SERVICE_PACKAGES)
+	cd $(SERVICE) && npm run --silent check
+	mypy --strict examples/seats-python
+
+# specmut with wrong rules in its hand-written targets. These objects stand in for the library's.
+$(BUILD)/planted/%.o: src/target/%.c tests/cli/planted_faults.py
+	@mkdir -p $(@D)
+	python3 tests/cli/planted_faults.py $< > $(@:.o=.c)
+	$(CC) $(STRICT) $(INCLUDES) $(CPPFLAGS) $(CFLAGS) -MMD -MP -c $(@:.o=.c) -o $@
+
+$(BUILD)/specmut-planted: $(BUILD)/src/cli/main.o $(PLANTED) $(BUILD)/libspecmut.a
+	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
+
+-include $(wildcard $(BUILD)/planted/*.d)
