@@ -17,7 +17,8 @@ typedef enum Need { OPTIONAL, REQUIRED } Need;
 Document document_open(const Value *object, const char *place, const char *const *allowed,
                        Failure *failure);
 bool document_ok(Document document);
-/* An optional member that is missing or null gives NULL, zero or an empty result. */
+/* An optional member that is missing or null gives NULL, zero or an empty result. Required text is
+ * never NULL, even after a failure. Places and string lists live in the failure's arena. */
 const Value *document_value(Document document, const char *key, Need need);
 const Value *document_object(Document document, const char *key, Need need);
 Document document_child(Document document, const char *key, Need need, const char *const *allowed);

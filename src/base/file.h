@@ -16,7 +16,8 @@ const char *file_read(Arena *arena, const char *path, size_t limit, size_t *leng
 /* The same for `relative` below `folder`, refusing a symbolic link in any of its segments. */
 const char *file_read_below(Arena *arena, const char *folder, const char *relative, size_t limit,
                             size_t *length, Failure *failure);
-/* The file is replaced whole or left as it was. A device or pipe is written in place. */
+/* The file is replaced whole or left as it was. A link to a file is followed, and a device or pipe
+ * is written in place. */
 bool file_replace(const char *path, const void *bytes, size_t length, Failure *failure);
 /* The same, refusing a path that exists. */
 bool file_create(const char *path, const void *bytes, size_t length, Failure *failure);
@@ -34,7 +35,9 @@ bool folder_remove(const char *path, Failure *failure);
 /* $TMPDIR, or /tmp. */
 const char *folder_temporary(void);
 
+/* An absolute `name` stands alone, and a `folder` of "." is left out. */
 const char *path_join(Arena *arena, const char *folder, const char *name);
 const char *path_parent(Arena *arena, const char *path);
+/* With links resolved, if the path exists. */
 const char *path_absolute(Arena *arena, const char *path);
 const char *path_of_executable(Arena *arena, Failure *failure);

@@ -16,7 +16,8 @@ typedef enum JsonFaultKind {
 typedef struct JsonFault {
     JsonFaultKind kind;
     size_t offset;
-    const char *message;
+    const char *message; /* never quotes the text */
+    Name key;            /* the one repeated */
 } JsonFault;
 
 /* `bytes[length]` is NUL. A leading BOM is skipped. NULL on a fault. */
@@ -31,6 +32,8 @@ typedef struct JsonFile {
 
 /* The failure names the file, and the line where there is one. */
 bool json_read_file(Arena *arena, const char *path, JsonFile *file, Failure *failure);
+/* The same for bytes already read: sets `root` from the other members. */
+bool json_parse_file(Arena *arena, JsonFile *file, Failure *failure);
 
 typedef enum JsonStyle {
     JSON_COMPACT,   /* one line, keys in byte order, no final LF */
@@ -41,5 +44,6 @@ typedef enum JsonStyle {
 void json_write(Text *out, const Value *value, JsonStyle style);
 /* JSON_CANONICAL for a value that stands `depth` levels inside a document; no final LF. */
 void json_write_nested(Text *out, const Value *value, unsigned depth);
+/* Bytes that are not UTF-8 become U+FFFD. */
 void json_write_string(Text *out, const char *text, size_t length);
 const char *json_compact(Arena *arena, const Value *value);

@@ -95,3 +95,11 @@ const char *strings_join(Arena *arena, Strings strings, const char *separator)
     }
     return text_string(&joined);
 }
+
+Strings strings_of(const char *const *terminated)
+{
+    Strings strings = {.items = (const char **)terminated};
+    while (terminated[strings.count])
+        strings.count++;
+    return strings;
+}

@@ -45,5 +45,7 @@ typedef LIST(uint32_t) Indexes;
 /* Byte order. */
 void strings_sort(Strings *strings);
 void strings_sort_unique(Strings *strings);
+/* Shares a NULL-terminated array. */
+Strings strings_of(const char *const *terminated);
 bool strings_contain(Strings strings, const char *text);
 const char *strings_join(Arena *arena, Strings strings, const char *separator);

@@ -30,7 +30,7 @@ struct Yaml {
     /* For an alias: the node that it names, whose content this one shares. `span` is then the
      * alias's own, and the children's spans lie at the anchor. */
     const Yaml *alias_of;
-    Span span;
+    Span span;        /* the content alone: no anchor, tag, comment or final line break */
     const char *text; /* every scalar's content, NUL-terminated */
     size_t length;
     union {
@@ -46,7 +46,10 @@ const Yaml *yaml_read_bytes(Arena *arena, const char *path, const char *relative
 
 /* NULL if `map` is no mapping or lacks the key. */
 const Yaml *yaml_get(const Yaml *map, const char *key);
+/* For a sentence: "a list", "text". */
 const char *yaml_kind_name(YamlKind kind);
+/* What YAML 1.2's core schema makes of a NUL-terminated scalar without quotes. */
+YamlKind yaml_plain_kind(const char *text, size_t length);
 /* Diagnoses each key outside the NULL-terminated `allowed`, suggesting the nearest. */
 bool yaml_check_keys(const Yaml *map, const char *const *allowed, const char *code, Diags *diags);
 /* NULL if a number does not fit. */
@@ -54,5 +57,5 @@ const Value *yaml_to_value(Arena *arena, const Yaml *node);
 
 /* Block style with keys in byte order; reads back as the same value. */
 void yaml_write(Text *out, const Value *value);
-/* On one line, for splicing into someone's file. */
+/* On one line with keys in the order they were added, for splicing into someone's file. */
 void yaml_write_flow(Text *out, const Value *value);

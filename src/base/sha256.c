@@ -1,0 +1,52 @@
+#include "base/sha256.h"
+
+#include "base/text.h"
+
+#include <openssl/crypto.h>
+#include <openssl/evp.h>
+#include <pthread.h>
+
+static const char DIGITS[] = "0123456789abcdef";
+static const char LABEL[] = "sha256:";
+enum { DIGIT_COUNT = 64 };
+
+static pthread_once_t fetch_once = PTHREAD_ONCE_INIT;
+static EVP_MD *algorithm;
+
+/* Without the system's configuration, which is slow to load and may offer no SHA-256. */
+static void fetch_algorithm(void)
+{
+    OPENSSL_init_crypto(OPENSSL_INIT_NO_LOAD_CONFIG | OPENSSL_INIT_NO_ATEXIT |
+                            OPENSSL_INIT_NO_ADD_ALL_CIPHERS | OPENSSL_INIT_NO_ADD_ALL_DIGESTS |
+                            OPENSSL_INIT_NO_LOAD_CRYPTO_STRINGS,
+                        NULL);
+    algorithm = allocated(EVP_MD_fetch(NULL, "SHA256", NULL));
+}
+
+Sha256 sha256_of(const void *bytes, size_t length)
+{
+    pthread_once(&fetch_once, fetch_algorithm);
+    unsigned char digest[EVP_MAX_MD_SIZE];
+    if (!EVP_Digest(bytes, length, digest, NULL, algorithm, NULL))
+        out_of_memory();
+    Sha256 result = {0};
+    for (size_t i = 0; i < DIGIT_COUNT; i++)
+        result.hex[i] = DIGITS[i % 2 ? digest[i / 2] & 0xf : digest[i / 2] >> 4];
+    return result;
+}
+
+const char *sha256_label(Arena *arena, const void *bytes, size_t length)
+{
+    Sha256 digest = sha256_of(bytes, length);
+    return arena_format(arena, "%s%s", LABEL, digest.hex);
+}
+
+bool sha256_is_label(const char *text)
+{
+    return text && string_starts_with(text, LABEL) && sha256_is_hex(text + strlen(LABEL));
+}
+
+bool sha256_is_hex(const char *text)
+{
+    return text && strspn(text, DIGITS) == DIGIT_COUNT && !text[DIGIT_COUNT];
+}
