@@ -73,6 +73,9 @@ typedef struct TargetOps {
     /* The payload of each occurrence so far, the commands' direct events included. */
     TargetReply (*observe_events)(Target *target, Name event, int64_t deadline_ms,
                                   Values *payloads);
+    /* The whole log behind observe_events, oldest first; it only grows. No part of the protocol:
+     * without it, a runner that watches every declared event asks about each. */
+    Occurrences (*event_log)(Target *target);
     /* The input of each invocation so far. */
     TargetReply (*observe_invocations)(Target *target, Name binding, Name command,
                                        int64_t deadline_ms, Values *inputs);
@@ -98,7 +101,7 @@ struct Target {
     const char *version;
     /* A real service: `now` is the wall clock, and a poll that waits backs off in real time. */
     bool runs_in_real_time;
-    /* 0, or the number of polls after which its answers never change unless it is sent more. */
+    /* 0, or n: unless it is sent more, no poll after the n-th answers differently from that one. */
     unsigned settles_after;
 };
 
