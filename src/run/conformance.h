@@ -23,7 +23,6 @@ typedef struct RunReport {
     const char *suite_version;
     const char *suite_digest; /* /1 has none */
     const Value *coverage;
-    const char *conformance;
     uint64_t completed_at;
     uint64_t total;
     ScenarioStatuses outcomes; /* a /1 lacks the passes until it is tied to its suite */

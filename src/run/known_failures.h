@@ -2,6 +2,7 @@
  * refusal's message starts with its token from D36. */
 #pragma once
 
+#include "base/document.h"
 #include "run/conformance.h"
 
 typedef struct DeclaredFailure {
@@ -34,6 +35,8 @@ const KnownFailures *known_failures_parse(Arena *arena, const char *path, const 
                                           size_t length, Failure *failure);
 void known_failures_write(Text *out, RunIdentity identity, DeclaredFailures failures);
 const Value *declared_failures_document(Arena *arena, DeclaredFailures failures);
+/* The member `failures`. */
+bool declared_failures_read(Arena *arena, Document document, DeclaredFailures *failures);
 
 RunIdentity run_identity(const RunReport *report, const char *build);
 /* A64: one sentence for each binding that is broken. A NULL member of `run` is not compared. */
@@ -46,7 +49,7 @@ bool known_failures_bind(const KnownFailures *known, RunIdentity run, Failure *f
 bool known_failures_hold(const KnownFailures *known, ScenarioStatuses outcomes, Failure *failure);
 /* What can be told of A67 before anything runs. */
 bool known_failures_fit_suite(const KnownFailures *known, const Suite *suite, Failure *failure);
-/* The failed scenarios that it does not declare. */
+/* The failed scenarios that it does not declare; with a NULL `known`, all of them. */
 Strings known_failures_unexpected(Arena *arena, const KnownFailures *known,
                                   ScenarioStatuses outcomes);
 /* D37 and D38, for a report whose `digest` is set. False, adding nothing, on a refusal. */
