@@ -85,6 +85,11 @@ bool cause_parse(const char *name, Cause *cause)
     return false;
 }
 
+const char *exclusion_reason(Exclusion exclusion)
+{
+    return exclusion.is_known_failed ? "known_failed" : "no_baseline_control";
+}
+
 Location location_of(Span span)
 {
     if (!span.file)
@@ -109,6 +114,11 @@ AuditCounts audit_counts(const AuditResult *result)
     EACH (mutant, result->mutants)
         audit_counts_add(&counts, mutant);
     return counts;
+}
+
+bool mutant_is_live(const MutantResult *mutant)
+{
+    return mutant->verdict != VERDICT_STILLBORN && mutant->verdict != VERDICT_OUT_OF_SCOPE;
 }
 
 static bool is_unscored(Verdict verdict)

@@ -53,6 +53,10 @@ typedef struct Exclusion {
     bool is_known_failed; /* else no_baseline_control */
 } Exclusion;
 
+typedef LIST(Exclusion) Exclusions;
+
+const char *exclusion_reason(Exclusion exclusion);
+
 typedef struct FailingStep {
     const char *scenario; /* NULL if not recorded */
     uint32_t step;
@@ -94,7 +98,7 @@ typedef struct MutantResult {
     Refusals added_refusals;
     Refusals baseline_refusals;
     Strings excluded;
-    LIST(Exclusion) exclusions;
+    Exclusions exclusions;
     bool unchanged_suite;
     const char *unscored;
 } MutantResult;
@@ -199,6 +203,8 @@ typedef struct AuditCounts {
 
 void audit_counts_add(AuditCounts *counts, const MutantResult *mutant);
 AuditCounts audit_counts(const AuditResult *result);
+/* It has a suite: it is neither stillborn nor out of scope. */
+bool mutant_is_live(const MutantResult *mutant);
 /* It keeps the audit from exit 0. */
 bool mutant_blocks(const MutantResult *mutant);
 bool listed_site_blocks(const ListedSite *site);

@@ -14,3 +14,15 @@ WrittenSuite suite_write_for(Arena *arena, Suite *suite, const Model *model, uns
     suite_write(&written.suite, suite, max_version);
     return written;
 }
+
+Suite suite_with_authored(Arena *arena, const Suite *suite, Scenarios authored)
+{
+    if (!authored.count)
+        return *suite;
+    Suite joined = suite_with_delta(arena, suite, &(SuiteDelta){.changed = authored});
+    joined.spec_digest = suite->spec_digest;
+    joined.contract_digest = suite->contract_digest;
+    joined.digest = NULL;
+    joined.coverage = NULL;
+    return joined;
+}

@@ -12,3 +12,5 @@ typedef struct WrittenSuite {
 /* Gives the suite its version and digests, as a suite of this model. The cost is the size of the
  * whole specification. */
 WrittenSuite suite_write_for(Arena *arena, Suite *suite, const Model *model, unsigned max_version);
+/* An authored scenario takes the place of one with its id. With any, the digest is void. */
+Suite suite_with_authored(Arena *arena, const Suite *suite, Scenarios authored);

@@ -1,0 +1,107 @@
+#include "audit/direct.h"
+
+#include "audit/examine.h"
+#include "target/interpreted.h"
+
+typedef struct Directing {
+    Audit *audit;
+    Targets targets;
+    RunOptions options;
+    Memo *on_target;
+    ScenarioStatuses outcomes;
+    const Baseline *baseline;
+} Directing;
+
+const char *target_label(Arena *arena, const Target *target)
+{
+    return arena_format(arena, "%s %s", target->name, target->version);
+}
+
+/* The only place where an audit sends a scenario to a target. */
+static Observation ask_target(Directing *directing, Worker *worker, const Scenario *scenario,
+                              Prediction prediction)
+{
+    bool reuses = !directing->audit->request.forgoes_reuse;
+    Observation observed;
+    if (reuses && memo_recall(directing->on_target, scenario->content, &observed))
+        return observed;
+    observed = observe_on_target(worker, directing->targets.items[worker->index], scenario,
+                                 directing->options, prediction);
+    if (reuses)
+        memo_record(directing->on_target, scenario->content, observed);
+    return observed;
+}
+
+static void run_baseline_scenario(void *context, Worker *worker, size_t index)
+{
+    Directing *directing = context;
+    const Scenario *scenario = directing->audit->suite.scenarios.items[index];
+    Status status = directing->audit->watch->observed[index].status;
+    if (directing->targets.count)
+        status = ask_target(directing, worker, scenario, prediction_of(status)).status;
+    directing->outcomes.items[index] = (ScenarioStatus){scenario->id, status};
+}
+
+static void audit_mutant(void *context, Worker *worker, size_t index)
+{
+    Directing *directing = context;
+    Examination examination;
+    if (!examine_mutant(directing->audit, worker, index, &examination))
+        return;
+    if (directing->targets.count)
+        EACH (trial, examination.evidence.trials)
+            if (!trial->is_fixed && baseline_admits(directing->baseline, trial->scenario))
+                trial->observed = ask_target(directing, worker, trial->body, trial->prediction);
+    score_mutant(&worker->keep, &worker->item, directing->baseline, &examination.evidence,
+                 &directing->audit->result->mutants.items[index]);
+}
+
+static bool bind_declaration(Audit *audit, const Target *target, const char *build,
+                             AuditRefusal *refusal)
+{
+    const KnownFailures *known = audit->request.known;
+    if (!known)
+        return true;
+    audit_write_suite(audit);
+    RunIdentity identity = {audit->suite.spec_digest, audit->suite.digest,
+                            target_label(audit->arena, target), build};
+    return (known_failures_bind(known, identity, &refusal->failure) &&
+            known_failures_fit_suite(known, &audit->suite, &refusal->failure)) ||
+           audit_refuse(refusal, STOP_DECLARATION);
+}
+
+static bool run_and_score(Directing *directing, AuditRefusal *refusal)
+{
+    Audit *audit = directing->audit;
+    bool is_interpreted = !directing->targets.count;
+    unsigned jobs = is_interpreted ? audit->request.jobs : directing->targets.count;
+    uint32_t count = audit->suite.scenarios.count;
+    directing->outcomes =
+        (ScenarioStatuses){NEW_ARRAY(audit->arena, ScenarioStatus, count), count, count};
+    workers_perform(audit->arena,
+                    (Work){is_interpreted ? 1 : jobs, count, run_baseline_scenario, directing,
+                           audit->request.progress, "baseline scenario(s)"});
+    directing->baseline = baseline_admit(
+        audit->arena, audit_baseline_run(audit, directing->outcomes), audit->result, refusal);
+    if (!directing->baseline)
+        return false;
+    workers_perform(audit->arena, (Work){jobs, audit->mutants.count, audit_mutant, directing,
+                                         audit->request.progress, "mutant(s)"});
+    return true;
+}
+
+bool audit_directly(Audit *audit, DirectRoute route, AuditRefusal *refusal)
+{
+    const Target *target = route.targets.count
+                               ? route.targets.items[0]
+                               : interpreted_open(audit->arena, &audit->original, CHOICES_USUAL);
+    audit->result->implementation = arena_string(audit->arena, target->name);
+    if (!bind_declaration(audit, target, route.build, refusal))
+        return false;
+    Directing directing = {audit, route.targets, audit->run_options,
+                           .on_target = memo_new(audit->arena)};
+    directing.options.eventual_timeout_ms = route.eventual_timeout_ms;
+    bool is_scored = run_and_score(&directing, refusal);
+    memo_free(directing.on_target);
+    return is_scored;
+}
