@@ -1,18 +1,39 @@
+# make             builds build/specmut
+# make setup GOAL  installs what the goals need (with none, everything), then makes them
+# make demo        audits examples/billing
+# make test, sanitize, lint, coverage, clean; the files in .make/ hold these and more
+#
+# WERROR=1 turns warnings into errors, as CI does.
+
+ifneq ($(filter setup,$(MAKECMDGOALS)),)
+
+# The other goals go to a second make, which sees the machine as setup left it.
+GOALS := $(filter-out setup,$(MAKECMDGOALS))
+.PHONY: setup $(GOALS)
+setup:
+	@.make/setup.sh $(GOALS)
+	@$(if $(GOALS),$(MAKE) --no-print-directory $(GOALS))
+$(GOALS): setup
+	@:
+
+else
+
 BUILD ?= build
 CFLAGS ?= -O2 -g
-LIBRARIES := yaml-0.1 libcjson libpcre2-8 libcrypto
+JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
+PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
-STRICT := -std=c17 -D_XOPEN_SOURCE=700 -Wall -Wextra -Werror -pthread
-INCLUDES = -Isrc $(shell pkg-config --cflags $(LIBRARIES))
-LDLIBS = $(shell pkg-config --libs $(LIBRARIES)) -lm -pthread
+LIBRARIES := yaml-0.1 libcjson libpcre2-8 libcrypto
+STRICT := -std=c17 -D_XOPEN_SOURCE=700 -Wall -Wextra $(if $(WERROR),-Werror) -pthread
+INCLUDES := -Isrc $(shell pkg-config --cflags $(LIBRARIES))
+LDLIBS := $(shell pkg-config --libs $(LIBRARIES)) -lm -pthread
 
 SOURCES := $(filter-out src/cli/main.c,$(wildcard src/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
-SUPPORT := $(patsubst %.c,$(BUILD)/%.o,$(wildcard tests/support/*.c))
-TESTS := $(patsubst %.c,$(BUILD)/%,$(wildcard tests/*/*_test.c))
 
-.PHONY: all test clean
+.PHONY: all demo clean
 .SECONDARY:
+.DELETE_ON_ERROR:
 
 all: $(BUILD)/specmut
 
@@ -24,21 +45,18 @@ $(BUILD)/libspecmut.a: $(OBJECTS)
 	@rm -f $@
 	@$(AR) qcs $@ $^
 
-$(BUILD)/libsupport.a: $(SUPPORT)
-	@rm -f $@
-	@$(AR) qcs $@ $^
-
 $(BUILD)/specmut: $(BUILD)/src/cli/main.o $(BUILD)/libspecmut.a
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
-$(BUILD)/tests/%_test: $(BUILD)/tests/%_test.o $(BUILD)/libsupport.a $(BUILD)/libspecmut.a
-	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -lcmocka -o $@
-
-test: all $(TESTS)
-	@for test in $(TESTS); do $$test || exit 1; done
+demo:
+	@echo "Building $(BUILD)/specmut"
+	@$(MAKE) $(PARALLEL) --silent all
+	$(BUILD)/specmut audit --path examples/billing --target billing
 
 clean:
 	rm -rf $(BUILD)
 
-include $(wildcard .make/*.mk)
+include $(sort $(wildcard .make/*.mk))
 -include $(wildcard $(BUILD)/src/*/*.d $(BUILD)/tests/*/*.d)
+
+endif

@@ -10,7 +10,7 @@ NODE_TEST_PACKAGES := tests/node/node_modules/.package-lock.json
 
 node-packages: $(NODE_TEST_PACKAGES)
 
-test: node-test
+test-programs: node-packages
 node-test: $(BUILD)/specmut $(NODE_TEST_PACKAGES)
 	SPECMUT=$(abspath $(BUILD)/specmut) node --test $(wildcard tests/node/*.test.js)
 
