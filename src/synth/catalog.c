@@ -1,0 +1,152 @@
+#include "synth/catalog.h"
+
+#include "base/instant.h"
+#include "model/eval.h"
+
+#include <ctype.h>
+
+bool view_is_in_scope(const View *view, const Component *scope)
+{
+    return !scope || view->domain->owner == scope;
+}
+
+static const char *instance_name(Arena *arena, const Entity *entity)
+{
+    Text name = {.arena = arena};
+    bool starts_word = false;
+    const char *segment = name_last_segment(entity->name);
+    for (const char *cursor = segment; *cursor; cursor++) {
+        unsigned char character = (unsigned char)*cursor;
+        /* Digits are left out, so that no name looks like another's numbered instance. */
+        if (!isalpha(character)) {
+            starts_word = true;
+            continue;
+        }
+        if (cursor > segment && isupper(character) && islower((unsigned char)cursor[-1]))
+            starts_word = true;
+        if (starts_word)
+            text_add_char(&name, '-');
+        text_add_char(&name, (char)tolower(character));
+        starts_word = false;
+    }
+    return text_string(&name);
+}
+
+static int compare_by_telling(const void *left, const void *right, void *context)
+{
+    (void)context;
+    const View *first = *(const View *const *)left;
+    const View *second = *(const View *const *)right;
+    if (first->is_aggregate != second->is_aggregate)
+        return first->is_aggregate ? 1 : -1;
+    if (first->is_eventual != second->is_eventual)
+        return first->is_eventual ? 1 : -1;
+    if (first->columns.count != second->columns.count)
+        return first->columns.count > second->columns.count ? -1 : 1;
+    return (int)first->params.count - (int)second->params.count;
+}
+
+static EntityEntry entity_entry(Arena *arena, const Entity *entity, const Component *scope)
+{
+    EntityEntry entry = {.instance_name = instance_name(arena, entity),
+                         .is_shown = NEW_ARRAY(arena, bool, entity->slots.count),
+                         .readers = NEW_ARRAY(arena, Outcomes, entity->slots.count)};
+    EACH (view, entity->views) {
+        if (!view_is_in_scope(*view, scope))
+            continue;
+        PUSH(arena, entry.views, *view);
+        EACH (column, (*view)->columns)
+            if (column->slot && !column->related.path && !(*view)->is_aggregate)
+                entry.is_shown[column->slot->index] = true;
+    }
+    SORT(entry.views, compare_by_telling, NULL);
+    return entry;
+}
+
+static void add_references(Arena *arena, const Guard *guard, CommandEntry *entry)
+{
+    EACH (test, guard->related) {
+        const Path *path = test->via.path;
+        if (!test->predicate && path->root == ROOT_INPUT && path->segments.count == 0 &&
+            path->type == test->via.entity->slots.items[SLOT_IDENTITY].type)
+            PUSH(arena, entry->references, test->via);
+    }
+}
+
+/* A patch may drop a read and never adds one, so whoever uses this list looks at the guard too. */
+static void add_readers(Arena *arena, const Outcome *outcome, const Guard *guard, Catalog *catalog)
+{
+    const Entity *entity = outcome->command->subject_entity;
+    if (!guard->subject || !entity)
+        return;
+    Paths paths = {0};
+    pred_collect_paths(arena, guard->subject, &paths);
+    EACH (path, paths) {
+        if ((*path)->root != ROOT_ROW)
+            continue;
+        Outcomes *readers = &catalog->entities[entity->index].readers[(*path)->index];
+        if (readers->count == 0 || readers->items[readers->count - 1] != outcome)
+            PUSH(arena, *readers, outcome);
+    }
+}
+
+static bool reads_now(const Pred *pred)
+{
+    return pred && pred_reads_now(pred);
+}
+
+bool guard_reads_now(const Guard *guard)
+{
+    EACH (test, guard->related)
+        if (reads_now(test->predicate))
+            return true;
+    return reads_now(guard->when) || reads_now(guard->subject) ||
+           (guard->row_set &&
+            (reads_now(guard->row_set->where) || reads_now(guard->row_set->forall)));
+}
+
+static const Value *response_contract(Arena *arena, const Command *command)
+{
+    if (command->response.count == 0)
+        return NULL;
+    return value_object(arena, contract_of_fields(arena, command->response));
+}
+
+const Catalog *catalog_build(Arena *arena, const Model *model, const Component *scope)
+{
+    const Spec *spec = model->spec;
+    Catalog *catalog = NEW(arena, Catalog);
+    catalog->event_shapes = NEW_ARRAY(arena, const Shape *, spec->events.count);
+    Map events_by_domain = {0};
+    EACH (event, spec->events) {
+        catalog->event_shapes[(*event)->index] = shape_of_fields(arena, (*event)->fields);
+        Events *events = map_get(&events_by_domain, (*event)->domain);
+        if (!events) {
+            events = NEW(arena, Events);
+            map_put(arena, &events_by_domain, (*event)->domain, events);
+        }
+        PUSH(arena, *events, *event);
+    }
+    catalog->entities = NEW_ARRAY(arena, EntityEntry, spec->entities.count);
+    EACH (entity, spec->entities)
+        catalog->entities[(*entity)->index] = entity_entry(arena, *entity, scope);
+    catalog->commands = NEW_ARRAY(arena, CommandEntry, spec->commands.count);
+    EACH (command, spec->commands) {
+        CommandEntry *entry = &catalog->commands[(*command)->index];
+        entry->response_contract = response_contract(arena, *command);
+        const Events *events = map_get(&events_by_domain, (*command)->domain);
+        if (events)
+            entry->domain_events = *events;
+    }
+    EACH (outcome, spec->outcomes) {
+        const Guard *guard = model_guard(model, *outcome);
+        add_references(arena, guard, &catalog->commands[(*outcome)->command->index]);
+        add_readers(arena, *outcome, guard, catalog);
+        catalog->reads_clock |= guard_reads_now(guard);
+    }
+    Text now = {.arena = arena};
+    instant_print(&now, number_of(SYNTHESIS_NOW));
+    catalog->now = value_with_origin(arena, value_text(arena, text_string(&now)), ORIGIN_CLOCK, 0);
+    catalog_add_claims(arena, spec, catalog);
+    return catalog;
+}

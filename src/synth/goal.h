@@ -1,0 +1,87 @@
+/* What a scenario asks of the planner: a last request, the rows around it, and a condition on both.
+ * The planner chooses requests. What they should answer is the interpreter's to say. */
+#pragma once
+
+#include "solve/solve.h"
+#include "synth/script.h"
+
+typedef struct Terms Terms;
+typedef struct Goal Goal;
+
+typedef enum SubjectNeed {
+    SUBJECT_ARRANGED, /* a row that the command would act on, where it has any */
+    SUBJECT_MISSING,
+    SUBJECT_NOTHING, /* no row at all, not even those that its references name */
+    SUBJECT_TAKEN,   /* a row already holds the identity that the command would create */
+} SubjectNeed;
+
+struct Goal {
+    /* The last request. With no command, the goal is the rows alone. */
+    const Command *command;
+    const Outcome *guide;   /* the branch whose guard is to hold; may be NULL */
+    const Outcome *outcome; /* what answers; NULL is that no branch does */
+    bool only_reaches;      /* selection need only consult the guide; any branch may answer */
+    bool takes_any_answer;
+    SubjectNeed subject;
+    const State *state; /* the subject's; NULL is any that will do */
+    const Row *row;     /* this very row is the subject */
+    bool overrides_actor;
+    const Actor *actor;
+    /* A command that is sent to the same subject just before; it answers with this outcome. */
+    const Outcome *prelude;
+    /* A binding that the last request starts, and what its command answers. */
+    const Binding *binding;
+    const Outcome *invoked;
+    Forcing forcing;
+    /* Further rows. */
+    const Entity *others;
+    uint32_t other_count;
+    States other_states;
+    Fields params; /* a view's, to be chosen too */
+    const Formula *(*condition)(Terms *terms, const Goal *goal);
+    const void *data;
+    bool wants_fresh_rows;
+    bool may_break_invariant;
+};
+
+typedef struct Reached {
+    Script before; /* arranged */
+    Script after;  /* and with the last request sent, of which nothing is claimed yet */
+    Rows others;   /* as they were before it */
+    const Value *params;
+    /* Of a failure. */
+    const char *code;
+    const char *reason;
+    bool is_hopeless;  /* no rows could help */
+    bool was_arranged; /* the rows were there, and the request was the trouble */
+    bool needs_broken_invariant;
+} Reached;
+
+bool goal_reach(const Script *script, const Goal *goal, Reached *reached);
+/* The goal of being answered by this outcome. */
+Goal goal_of_outcome(const Outcome *outcome);
+/* The first branch that accepts and addresses the command's subject, or NULL. */
+const Outcome *goal_acting_branch(const Command *command);
+
+/* For conditions. Scopes stand just before the last request. */
+Solver *terms_solver(Terms *terms);
+const TermScope *terms_scope(Terms *terms);
+const TermScope *terms_other_scope(Terms *terms, uint32_t other);
+/* Before the prelude, and reading its input. */
+const TermScope *terms_prelude_scope(Terms *terms);
+/* As terms_scope, but with this term in one slot of the subject. */
+const TermScope *terms_scope_supposing(Terms *terms, uint32_t slot, const Term *term);
+/* In which ROOT_EVENT is the payload that the goal's binding hears. */
+const TermScope *terms_event_scope(Terms *terms);
+const Term *terms_path(const TermScope *scope, const Path *path);
+const Term *terms_slot(const TermScope *scope, const Field *slot);
+const Term *terms_source(const TermScope *scope, const Source *source, const Field *target);
+const Formula *terms_guard(const TermScope *scope, const Outcome *outcome, const Guard *guard,
+                           Truth truth);
+/* The reference names a row. */
+const Formula *terms_resolves(const TermScope *scope, Via via);
+void terms_prefer(Terms *terms, const Formula *formula);
+
+/* Over ROOT_ROW: the set effect (an entry of `affects`, or `instances`) takes the row. */
+const Pred *effect_takes_row(Arena *arena, const Effect *effect, int affect);
+Path *path_of_field(Arena *arena, Root root, const Field *field);

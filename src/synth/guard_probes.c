@@ -1,0 +1,245 @@
+/* Both sides of every boundary of a guard, and each of its parts deciding alone. */
+#include "synth/probes.h"
+
+enum { LOOK_ALIKE_LIMIT = 8 };
+
+typedef struct Lister {
+    Arena *arena;
+    const Outcome *outcome;
+    const Guard *guard;
+    GuardProbes probes;
+} Lister;
+
+static void add(Lister *lister, Guard near_miss, Side side, const Pred *clock_leaf)
+{
+    PUSH(lister->arena, lister->probes,
+         (GuardProbe){.outcome = lister->outcome,
+                      .near_miss = CLONE(lister->arena, Guard, &near_miss),
+                      .side = side,
+                      .clock_leaf = clock_leaf});
+}
+
+/* Rows only pile up in a scenario, so the side that holds with none is probed before the other. */
+static void add_row_set(Lister *lister, RowSet near_miss, const Pred *clock_leaf)
+{
+    const RowSet *set = lister->guard->row_set;
+    Guard guard = *lister->guard;
+    guard.row_set = CLONE(lister->arena, RowSet, &near_miss);
+    add(lister, guard, SIDE_FALSE, clock_leaf);
+    lister->probes.items[lister->probes.count - 1].comes_first =
+        set->test != ROW_SET_FORALL && !comparison_holds(set->comparison, set->bound ? -1 : 0);
+    add(lister, guard, SIDE_TRUE, clock_leaf);
+}
+
+static void list_row_set(Lister *lister)
+{
+    const RowSet *set = lister->guard->row_set;
+    for (int step = -1; set->test == ROW_SET_COUNT && step <= 1; step += 2) {
+        RowSet moved = *set;
+        if (step < 0 ? set->bound == 0 : set->bound == INT64_MAX)
+            continue;
+        moved.bound += step;
+        add_row_set(lister, moved, NULL);
+    }
+    NearMisses wheres = near_misses(lister->arena, set->where);
+    EACH (where, wheres) {
+        RowSet other = *set;
+        other.where = where->pred;
+        add_row_set(lister, other, where->clock_leaf);
+    }
+    NearMisses foralls = near_misses(lister->arena, set->forall);
+    EACH (forall, foralls) {
+        RowSet other = *set;
+        other.forall = forall->pred;
+        add_row_set(lister, other, forall->clock_leaf);
+    }
+    Guard without = *lister->guard;
+    without.row_set = NULL;
+    add(lister, without, SIDE_FALSE, NULL);
+}
+
+static void list_related(Lister *lister)
+{
+    const Guard *guard = lister->guard;
+    for (uint32_t i = 0; i < guard->related.count; i++) {
+        NearMisses misses = near_misses(lister->arena, guard->related.items[i].predicate);
+        EACH (miss, misses) {
+            Guard other = *guard;
+            UNSHARE(lister->arena, other.related);
+            other.related.items[i].predicate = miss->pred;
+            add(lister, other, miss->side, miss->clock_leaf);
+        }
+        Guard without = *guard;
+        UNSHARE(lister->arena, without.related);
+        without.related.items[i] = without.related.items[--without.related.count];
+        add(lister, without, SIDE_FALSE, NULL);
+    }
+}
+
+static void list_held_states(Lister *lister)
+{
+    const Guard *guard = lister->guard;
+    for (uint32_t i = 0; guard->held.count > 1 && i < guard->held.count; i++) {
+        Guard fewer = *guard;
+        UNSHARE(lister->arena, fewer.held);
+        fewer.held.items[i] = fewer.held.items[--fewer.held.count];
+        add(lister, fewer, SIDE_TRUE, NULL);
+    }
+}
+
+GuardProbes guard_probes(Work *work, const Outcome *outcome)
+{
+    if (outcome->selector == SELECTOR_DEFAULT || outcome->selector > SELECTOR_EXTERNAL)
+        return (GuardProbes){0};
+    const Guard *guard = model_guard(&work->model, outcome);
+    Lister lister = {work->scratch, outcome, guard, {0}};
+    NearMisses whens = near_misses(lister.arena, guard->when);
+    EACH (when, whens) {
+        Guard other = *guard;
+        other.when = when->pred;
+        add(&lister, other, when->side, when->clock_leaf);
+    }
+    NearMisses subjects = near_misses(lister.arena, guard->subject);
+    EACH (subject, subjects) {
+        Guard other = *guard;
+        other.subject = subject->pred;
+        add(&lister, other, subject->side, subject->clock_leaf);
+    }
+    list_held_states(&lister);
+    list_related(&lister);
+    if (guard->row_set)
+        list_row_set(&lister);
+    return lister.probes;
+}
+
+static bool consulted(const Sent *sent, const Outcome *outcome)
+{
+    const Answer *answer = &sent->answer;
+    if (sent->request.command != outcome->command || !sent->names_its_outcome)
+        return false;
+    if (sent->request.watched == outcome)
+        return answer->watched_was_reached;
+    return answer->outcome == outcome || (answer->outcome->selector == SELECTOR_DEFAULT &&
+                                          outcome->selector != SELECTOR_EXTERNAL);
+}
+
+/* An earlier send of the scenario may already tell the two guards apart. */
+static bool is_covered(const Script *script, const GuardProbe *probe)
+{
+    Work *work = script->work;
+    Model nearly = work->model;
+    nearly.patch = (Patch){0};
+    PUSH(work->scratch, nearly.patch, (Edit){&probe->outcome->guard, probe->near_miss});
+    EACH (edit, work->model.patch)
+        PUSH(work->scratch, nearly.patch, *edit);
+    Interp interp = {work->scratch, &nearly, CHOICES_TRACKED};
+    for (const Sent *sent = script->sent; sent; sent = sent->earlier) {
+        if (!consulted(sent, probe->outcome))
+            continue;
+        Truth original = sent->answer.selected == probe->outcome ? TRUTH_TRUE : TRUTH_FALSE;
+        if (truth_differs(original,
+                          interp_guard(&interp, sent->before, &sent->request, probe->outcome),
+                          probe->side))
+            return true;
+    }
+    return false;
+}
+
+static Truths guard_truths(const TermScope *scope, const Outcome *outcome, const Guard *guard)
+{
+    const Formula *is_false = terms_guard(scope, outcome, guard, TRUTH_FALSE);
+    return (Truths){{is_false, terms_guard(scope, outcome, guard, TRUTH_TRUE)}};
+}
+
+typedef struct Question {
+    Work *work;
+    const GuardProbe *probe;
+} Question;
+
+/* A request that slips past this branch says little if the next one gives the same answer. */
+static void avoid_look_alikes(Terms *terms, const Model *model, const Outcome *outcome)
+{
+    Outcomes branches = model_branches(model, outcome->command);
+    uint32_t place = 0;
+    while (branches.items[place] != outcome)
+        place++;
+    for (uint32_t i = place + 1; i < branches.count && i <= place + LOOK_ALIKE_LIMIT; i++) {
+        const Outcome *later = branches.items[i];
+        if (later->selector != outcome->selector || !model_answer_alike(model, outcome, later))
+            return;
+        terms_prefer(
+            terms, terms_guard(terms_scope(terms), later, model_guard(model, later), TRUTH_FALSE));
+    }
+}
+
+static const Formula *tells_apart(Terms *terms, const Goal *goal)
+{
+    const Question *question = goal->data;
+    const GuardProbe *probe = question->probe;
+    const Model *model = &question->work->model;
+    const TermScope *scope = terms_scope(terms);
+    Truths original = guard_truths(scope, probe->outcome, model_guard(model, probe->outcome));
+    Truths near_miss = guard_truths(scope, probe->outcome, probe->near_miss);
+    avoid_look_alikes(terms, model, probe->outcome);
+    return truths_differ(terms_solver(terms), original, near_miss, probe->side);
+}
+
+void probe_guard(Script *script, GuardProbe *probe, bool may_break_invariant)
+{
+    if (script->is_over || is_covered(script, probe))
+        return;
+    Question question = {script->work, probe};
+    Goal goal = {.command = probe->outcome->command,
+                 .guide = probe->outcome,
+                 .only_reaches = true,
+                 .condition = tells_apart,
+                 .data = &question,
+                 .may_break_invariant = may_break_invariant};
+    Reached reached;
+    if (goal_reach(script, &goal, &reached))
+        observe_reached(script, &reached, DEPTH_CHANGES);
+    else
+        probe->breaks_invariant = reached.needs_broken_invariant;
+}
+
+typedef struct Overlap {
+    const Model *model;
+    const Outcome *first;
+    const Outcome *second;
+} Overlap;
+
+static const Formula *both_hold(Terms *terms, const Goal *goal)
+{
+    const Overlap *overlap = goal->data;
+    const TermScope *scope = terms_scope(terms);
+    const Formula *first =
+        terms_guard(scope, overlap->first, model_guard(overlap->model, overlap->first), TRUTH_TRUE);
+    return formula_and(terms_solver(terms), first,
+                       terms_guard(scope, overlap->second,
+                                   model_guard(overlap->model, overlap->second), TRUTH_TRUE));
+}
+
+static bool is_guarded(const Outcome *outcome)
+{
+    return outcome->selector != SELECTOR_DEFAULT && outcome->selector < SELECTOR_EXTERNAL;
+}
+
+void probe_overlap(Script *script, const Outcome *outcome)
+{
+    if (!is_guarded(outcome))
+        return;
+    Overlap overlap = {&script->work->model, outcome, NULL};
+    Outcomes branches = model_branches(overlap.model, outcome->command);
+    bool is_past = false;
+    EACH (branch, branches) {
+        if (is_past && !overlap.second && is_guarded(*branch))
+            overlap.second = *branch;
+        is_past |= *branch == outcome;
+    }
+    Goal goal = goal_of_outcome(outcome);
+    goal.condition = both_hold;
+    goal.data = &overlap;
+    Reached reached;
+    if (overlap.second && goal_reach(script, &goal, &reached))
+        observe_reached(script, &reached, DEPTH_CHANGES);
+}

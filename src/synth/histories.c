@@ -1,0 +1,342 @@
+/* What a planned row holds at each act, as terms over the inputs of the acts that wrote it. */
+#include "synth/plan.h"
+
+#include "base/instant.h"
+
+enum { FIRST_PLACEHOLDER = 0x40000000 };
+
+/* A term, and its value if the plan alone decides it. */
+typedef struct Symbol {
+    const Term *term;
+    const Value *constant;
+} Symbol;
+
+uint32_t placeholder_slot(const Value *value)
+{
+    return value->origin == ORIGIN_MINTED && value->serial >= FIRST_PLACEHOLDER
+               ? value->serial - FIRST_PLACEHOLDER
+               : NO_SLOT;
+}
+
+static Symbol constant(Terms *terms, const Type *type, const Value *value)
+{
+    return (Symbol){term_constant(terms->solver, type, value), value};
+}
+
+static Symbol opaque(Terms *terms, const Type *type)
+{
+    return (Symbol){term_opaque(terms->solver, type), NULL};
+}
+
+static Symbol held_symbol(Terms *terms, uint32_t slot, const Field *field, uint32_t time);
+
+static bool seconds_or_number(const Value *value, Number *number)
+{
+    if (!value || !value->is_plain)
+        return false;
+    if (value->kind == VALUE_TEXT)
+        return duration_parse(value->text, value->length, number);
+    *number = value->number;
+    return value->kind == VALUE_NUMBER;
+}
+
+static bool reads_own_slot(const Expr *expr, const Field *slot)
+{
+    return expr->kind == EXPR_PATH && expr->path->root == ROOT_SUBJECT &&
+           expr->path->head == slot->name && expr->path->segments.count == 0;
+}
+
+bool source_step(const Source *source, const Field *slot, Number *step)
+{
+    if (source->kind == SOURCE_INCREMENT)
+        return seconds_or_number(source->literal, step);
+    const Expr *expr = source->kind == SOURCE_EXPR ? source->expr : NULL;
+    if (!expr || (expr->kind != EXPR_ADD && expr->kind != EXPR_SUBTRACT))
+        return false;
+    if (expr->kind == EXPR_ADD && reads_own_slot(expr->right, slot))
+        return expr->left->kind == EXPR_LITERAL && seconds_or_number(expr->left->literal, step);
+    if (!reads_own_slot(expr->left, slot) || expr->right->kind != EXPR_LITERAL ||
+        !seconds_or_number(expr->right->literal, step))
+        return false;
+    *step = expr->kind == EXPR_ADD ? *step : number_negate(*step);
+    return true;
+}
+
+static Symbol shifted(Terms *terms, const Type *type, Symbol base, Number offset)
+{
+    Number sum;
+    if (base.constant && base.constant->is_plain && base.constant->kind == VALUE_NUMBER &&
+        number_add(base.constant->number, offset, &sum))
+        return constant(terms, type, value_number(terms->arena, sum));
+    return (Symbol){term_offset(terms->solver, base.term, offset), NULL};
+}
+
+static Symbol path_symbol(const Scope *scope, const Path *path)
+{
+    const Field *slot =
+        path->root == ROOT_SUBJECT ? scope_slot_at(scope, scope->subject, path) : NULL;
+    Symbol symbol = {terms_path(&scope->base, path), NULL};
+    if (!slot || path->segments.count || scope->subject.row)
+        return symbol;
+    Symbol held = held_symbol(scope->terms, scope->subject.slot, slot, scope->time);
+    return held.term == symbol.term ? held : symbol;
+}
+
+/* The solver adds only constants, so of two unknown operands the input keeps its sample. */
+static Symbol pinned(const Scope *scope, const Expr *expr, Symbol symbol)
+{
+    Terms *terms = scope->terms;
+    if (symbol.constant || expr->kind != EXPR_PATH || expr->path->root != ROOT_INPUT)
+        return symbol;
+    const Act *act = &terms->plan->acts.items[scope->act];
+    const Field *input = &act->inputs.items[expr->path->index];
+    Member member = {input->name, plan_sample(terms->plan, act, input)};
+    if (!member.value || act->kind != ACT_SEND)
+        return symbol;
+    Env env = {
+        .arena = terms->arena,
+        .input = value_object(terms->arena, (Members){CLONE(terms->arena, Member, &member), 1, 1})};
+    Symbol sample = constant(terms, expr->type, eval_path(&env, expr->path));
+    solver_require(terms->solver, formula_same(terms->solver, symbol.term, sample.term));
+    return sample;
+}
+
+static Symbol expr_symbol(const Scope *scope, const Expr *expr)
+{
+    Terms *terms = scope->terms;
+    if (expr->kind == EXPR_LITERAL)
+        return constant(terms, expr->type, expr->literal);
+    if (expr->kind == EXPR_PATH)
+        return path_symbol(scope, expr->path);
+    if (expr->kind != EXPR_ADD && expr->kind != EXPR_SUBTRACT && expr->kind != EXPR_COALESCE)
+        return opaque(terms, expr->type);
+    Symbol left = expr_symbol(scope, expr->left);
+    Symbol right = expr_symbol(scope, expr->right);
+    if (expr->kind == EXPR_COALESCE)
+        return (Symbol){term_else(terms->solver, left.term, right.term), NULL};
+    Number offset;
+    if (type_base(expr->type)->kind != TYPE_TIMESTAMP && !type_is_number(type_base(expr->type)))
+        return opaque(terms, expr->type);
+    if (expr->kind == EXPR_ADD && !right.constant && seconds_or_number(left.constant, &offset))
+        return shifted(terms, expr->type, right, offset);
+    if (!seconds_or_number(pinned(scope, expr->right, right).constant, &offset))
+        return opaque(terms, expr->type);
+    return shifted(terms, expr->type, left,
+                   expr->kind == EXPR_ADD ? offset : number_negate(offset));
+}
+
+static Symbol source_symbol(const Scope *scope, const Source *source, const Field *target);
+
+static Symbol struct_symbol(const Scope *scope, const Source *source, const Field *target)
+{
+    Terms *terms = scope->terms;
+    const Type *type = type_base(target->type);
+    const Term **members = NEW_ARRAY(terms->arena, const Term *, type->fields.count);
+    EACH (field, type->fields) {
+        const Assignment *member = assignments_find(source->members, field->name);
+        members[field->index] = member ? source_symbol(scope, member->source, field).term
+                                       : term_constant(terms->solver, field->type, value_null());
+    }
+    return (Symbol){term_struct(terms->solver, type, members), NULL};
+}
+
+/* Only where the plan itself says which row the reference names. */
+static Symbol related_symbol(const Scope *scope, const Source *source, const Field *target)
+{
+    const Bound *bound = source->hops.count == 1 ? scope_bound(scope, source->hops.items[0]) : NULL;
+    if (!bound)
+        return opaque(scope->terms, target->type);
+    return (Symbol){scope_slot(scope, (RowRef){bound->slot, NULL}, source->slot), NULL};
+}
+
+const Bound *scope_bound(const Scope *scope, Via via)
+{
+    const Plan *plan = scope->terms->plan;
+    const Act *act = &plan->acts.items[scope->act];
+    if (via.path->root != ROOT_INPUT || via.path->segments.count)
+        return NULL;
+    const Bound *bound = act_bound(act, &act->inputs.items[via.path->index]);
+    return bound && plan->slots.items[bound->slot].entity == via.entity ? bound : NULL;
+}
+
+static Symbol source_symbol(const Scope *scope, const Source *source, const Field *target)
+{
+    Terms *terms = scope->terms;
+    switch (source->kind) {
+    case SOURCE_PATH:
+        return path_symbol(scope, source->path);
+    case SOURCE_LITERAL:
+        return constant(terms, target->type, source->literal);
+    case SOURCE_CLEARED:
+        return constant(terms, target->type, value_null());
+    case SOURCE_ELSE:
+        return (Symbol){term_else(terms->solver, terms_path(&scope->base, source->path),
+                                  source_symbol(scope, source->otherwise, target).term),
+                        NULL};
+    case SOURCE_EXPR:
+        return expr_symbol(scope, source->expr);
+    case SOURCE_STRUCT:
+        return struct_symbol(scope, source, target);
+    case SOURCE_RELATED:
+        return related_symbol(scope, source, target);
+    case SOURCE_GENERATED:
+        return opaque(terms, source->is_present ? type_required(target->type) : target->type);
+    case SOURCE_INCREMENT:
+    case SOURCE_SELECTED:
+    case SOURCE_COUNT:
+    case SOURCE_MISSING:
+    case SOURCE_APPEND:
+    case SOURCE_SELECTION:
+        break;
+    }
+    return opaque(terms, target->type);
+}
+
+const Term *terms_source(const TermScope *scope, const Source *source, const Field *target)
+{
+    return source_symbol(scope->context, source, target).term;
+}
+
+static Assignments touch_sets(const Model *model, const Act *act, const Touch *touch)
+{
+    const Effect *effect = model_effect(model, act->outcome);
+    return touch->affect == OWN_EFFECT ? effect->sets : effect->affects.items[touch->affect].sets;
+}
+
+/* An `each` entry reaches the plan's row through its list's first element. */
+static Scope *writing_scope(Terms *terms, uint32_t index, const Touch *touch)
+{
+    Scope *scope = scope_of_act(terms, index);
+    const Effect *effect =
+        model_effect(&terms->work->model, terms->plan->acts.items[index].outcome);
+    const Path *list =
+        touch->affect == OWN_EFFECT ? NULL : effect->affects.items[touch->affect].each;
+    if (!list)
+        return scope;
+    Path first = *list;
+    first.type = type_base(list->type)->of;
+    UNSHARE(terms->arena, first.segments);
+    PUSH(terms->arena, first.segments, (Segment){.kind = SEGMENT_ELEMENT, .type = first.type});
+    scope->element = terms_path(&scope->base, CLONE(terms->arena, Path, &first));
+    solver_require(terms->solver, formula_present(terms->solver, scope->element));
+    return scope;
+}
+
+static Symbol created_identity(Terms *terms, uint32_t index, const Touch *touch, const Field *field)
+{
+    const Outcome *outcome = terms->plan->acts.items[index].outcome;
+    if (touch->is_of_set) {
+        const Effect *effect = model_effect(&terms->work->model, outcome);
+        return path_symbol(writing_scope(terms, index, touch),
+                           effect->affects.items[touch->affect].instance);
+    }
+    const Source *source = work_creation(terms->work, outcome).source;
+    bool is_minted = !source || source->kind == SOURCE_GENERATED ||
+                     (source->kind == SOURCE_PATH && source->path->root == ROOT_RESPONSE);
+    if (source && source->kind == SOURCE_PATH && source->path->root == ROOT_INPUT)
+        is_minted = outcome->command->input.items[source->path->index].fixture != NULL;
+    if (!is_minted)
+        return source_symbol(scope_of_act(terms, index), source, field);
+    const Value *stand_in = value_sample(terms->arena, field->type, field->name, touch->slot);
+    return constant(terms, field->type,
+                    value_with_origin(terms->arena, stand_in ? stand_in : value_bool(true),
+                                      ORIGIN_MINTED, FIRST_PLACEHOLDER + touch->slot));
+}
+
+/* Its term is NULL if the act leaves the field alone. */
+static Symbol compute_written(Terms *terms, uint32_t index, const Touch *touch, const Field *field)
+{
+    const Act *act = &terms->plan->acts.items[index];
+    if (act->kind == ACT_ESTABLISH)
+        return (Symbol){terms_input(terms, index, field), NULL};
+    if (field->index == SLOT_IDENTITY)
+        return touch->creates ? created_identity(terms, index, touch, field) : (Symbol){0};
+    const Assignment *write =
+        assignments_find(touch_sets(&terms->work->model, act, touch), field->name);
+    if (!write)
+        return touch->creates ? constant(terms, field->type, NULL) : (Symbol){0};
+    Number step;
+    if (!source_step(write->source, field, &step))
+        return source_symbol(writing_scope(terms, index, touch), write->source, field);
+    if (!number_multiply(step, number_of(act->repeat), &step))
+        return opaque(terms, field->type);
+    Path *path = path_of_field(terms->arena, ROOT_SUBJECT, field);
+    return shifted(terms, field->type, path_symbol(scope_of_act(terms, index), path), step);
+}
+
+static Symbol written_symbol(Terms *terms, uint32_t index, const Touch *touch, const Field *field)
+{
+    Hash key = {0};
+    hash_word(&key, (uint64_t)index << 32 | touch->slot);
+    hash_word(&key, field->index);
+    const Symbol *known = map_get_hash(&terms->written, key);
+    if (known)
+        return *known;
+    Symbol symbol = compute_written(terms, index, touch, field);
+    map_put_hash(terms->arena, &terms->written, key, CLONE(terms->arena, Symbol, &symbol));
+    return symbol;
+}
+
+static Symbol held_symbol(Terms *terms, uint32_t slot, const Field *field, uint32_t time)
+{
+    const Plan *plan = terms->plan;
+    if (field->index == SLOT_STATE) {
+        const State *state = plan_state(plan, slot, time);
+        return constant(terms, field->type, state ? state->value : NULL);
+    }
+    while (time-- > 0) {
+        const Touch *touch = act_touch(&plan->acts.items[time], slot);
+        if (!touch || (field->index == SLOT_IDENTITY && !touch->creates))
+            continue;
+        Symbol symbol = written_symbol(terms, time, touch, field);
+        if (symbol.term)
+            return symbol;
+    }
+    const Row *adopted = plan->slots.items[slot].adopted;
+    return constant(terms, field->type, adopted ? adopted->slots[field->index] : NULL);
+}
+
+static bool can_change(const Slot *slot, const Field *field)
+{
+    if (field->index == SLOT_IDENTITY)
+        return false;
+    if (field->index == SLOT_STATE)
+        return slot->entity->states.count > 1;
+    return slot->entity->writers[field->index].count ||
+           (!slot->adopted && slot->entity->creators.count > 1);
+}
+
+static const Term *slack_term(Terms *terms, uint32_t slot, const Field *field, uint32_t time)
+{
+    EACH (slack, terms->slacks)
+        if (slack->slot == slot && slack->field == field && slack->time == time)
+            return slack->free;
+    Symbol held = held_symbol(terms, slot, field, time);
+    const Value *preferred = held.constant && held.constant->is_plain ? held.constant : NULL;
+    Slack slack = {slot, field, time, held.term, NULL, !held.constant, NULL};
+    slack.free = term_variable(terms->solver, field->type, preferred, SPELL_INPUT);
+    slack.unchanged = formula_same(terms->solver, slack.free, slack.held);
+    PUSH(terms->arena, terms->slacks, slack);
+    return slack.free;
+}
+
+const Term *scope_slot(const Scope *scope, RowRef row, const Field *slot)
+{
+    Terms *terms = scope->terms;
+    terms->read_rows = true;
+    if (row.row)
+        return term_constant(terms->solver, slot->type, row.row->slots[slot->index]);
+    if (scope->supposed && row.slot == scope->subject.slot && slot->index == scope->supposed_slot)
+        return scope->supposed;
+    const Touch *touch = act_touch(&terms->plan->acts.items[scope->act], row.slot);
+    if (scope->is_after && touch && slot->index == SLOT_STATE && touch->arrives)
+        return term_constant(terms->solver, slot->type, touch->arrives->value);
+    if (scope->is_after && touch && slot->index != SLOT_STATE) {
+        const Term *written = written_symbol(terms, scope->act, touch, slot).term;
+        if (written)
+            return written;
+    }
+    if (terms->diagnoses && can_change(&terms->plan->slots.items[row.slot], slot))
+        return slack_term(terms, row.slot, slot, scope->time);
+    return held_symbol(terms, row.slot, slot, scope->time).term;
+}

@@ -1,0 +1,88 @@
+/* `<entity>/invariant/after/...` and `<type>/invariant/at/...`. */
+#include "model/print.h"
+#include "synth/probes.h"
+#include "synth/units.h"
+
+/* A runner calls an unknown an error, so the claim is made only if every row decides it. */
+static bool claim_invariant(Script *script, ViewClaim claim, const Value *params)
+{
+    Work *work = script->work;
+    Interp interp = script_interp(script);
+    const Value *spelled = params ? script_spell_record(script, params) : NULL;
+    ViewAnswer answer;
+    interp_query(&interp, script->world, claim.view, params, work->catalog->now, &answer);
+    if (!answer.is_determined || answer.rows.count == 0 || answer.doubtful_count ||
+        (params && !spelled) || chain_contains(script->murky, claim.view->source))
+        return false;
+    EACH (row, answer.rows)
+        if (eval_pred(&(Env){.arena = work->scratch, .value = row->value},
+                      claim.expectation->predicate) != TRUTH_TRUE)
+            return false;
+    observe_read(script, claim.view, spelled, &claim.expectation, 1);
+    return true;
+}
+
+static void write_entity_invariants(Work *work, const Unit *unit)
+{
+    const Outcome *outcome = unit->subject;
+    const Entity *entity = outcome->entity;
+    const EntityEntry *entry = &work->catalog->entities[entity->index];
+    const char *id = work_join(work, entity->name, "/invariant/after/", outcome->command->name, "/",
+                               outcome->name, NULL);
+    EACH (invariant, entry->unpublished_invariants)
+        work_refuse(work, "ESS-SYNTH-011", id,
+                    work_join(work, entity->name, " invariant `",
+                              pred_display(work->scratch, *invariant), "`", NULL),
+                    "no view publishes what it reads");
+    Script script = script_begin(work);
+    Goal goal = goal_of_outcome(outcome);
+    Reached reached;
+    if (entry->invariant_claims.count == 0 || !goal_reach(&script, &goal, &reached))
+        return;
+    script = reached.after;
+    script_confirm(&script);
+    const Row *row = script.sent->answer.subject_after;
+    bool has_claim = false;
+    EACH (claim, entry->invariant_claims)
+        has_claim |=
+            claim_invariant(&script, *claim, observe_params(&script, claim->view, row, NULL));
+    if (has_claim)
+        script_finish(&script, id,
+                      work_join(work, "`", entity->name, "` keeps its invariants after `",
+                                outcome->name, "`", NULL),
+                      outcome_subject(outcome));
+}
+
+static void write_type_invariants(Work *work, const Unit *unit)
+{
+    const TypePosition *position = unit->subject;
+    Script script = script_begin(work);
+    Reached reached;
+    if (!reach_shown_row(&script, position->view, &reached))
+        return;
+    bool has_claim = false;
+    EACH (claim, position->claims)
+        has_claim |= claim_invariant(&reached.after, *claim, reached.params);
+    if (has_claim)
+        script_finish(&reached.after,
+                      work_join(work, position->type->name, "/invariant/at/", position->view->name,
+                                "/", position->path, NULL),
+                      work_join(work, "`", position->path, "` of `", position->view->name,
+                                "` keeps its type's invariants", NULL),
+                      (Subject){SUBJECT_TYPE, position->type->name, NULL});
+}
+
+void list_invariant_units(UnitList *list)
+{
+    EACH (outcome, list->spec->outcomes) {
+        Action action = (*outcome)->action;
+        bool changes_a_row =
+            action == ACTION_CREATES ||
+            ((*outcome)->instance_input && (action == ACTION_MOVES || action == ACTION_UPDATES));
+        if (changes_a_row && (*outcome)->entity->invariants.count &&
+            units_cover(list, (*outcome)->command))
+            PUSH(list->arena, list->units, (Unit){write_entity_invariants, *outcome, NULL});
+    }
+    EACH (position, list->catalog->type_positions)
+        PUSH(list->arena, list->units, (Unit){write_type_invariants, position, NULL});
+}

@@ -1,0 +1,42 @@
+/* Further sends in a scenario, each there to tell the model from some rule that is nearly it. A
+ * probe that cannot be arranged adds nothing. */
+#pragma once
+
+#include "synth/near_miss.h"
+#include "synth/observe.h"
+
+typedef struct GuardProbe {
+    const Outcome *outcome;
+    const Guard *near_miss;
+    Side side;
+    const Pred *clock_leaf;
+    bool comes_first;      /* it needs fewer rows than the branch's own witness leaves behind */
+    bool breaks_invariant; /* found by probing */
+} GuardProbe;
+
+typedef LIST(GuardProbe) GuardProbes;
+
+GuardProbes guard_probes(Work *work, const Outcome *outcome);
+void probe_guard(Script *script, GuardProbe *probe, bool may_break_invariant);
+/* A request that both this branch and the next one would take. */
+void probe_overlap(Script *script, const Outcome *outcome);
+/* Look-alike values sent apart, writes that change the row, and Optionals left out. */
+void probe_values(Script *script, const Outcome *outcome, const Sent *witness);
+/* Rows that `instances` and `affects` take, and rows that they just miss. */
+void probe_set_effects(Script *script, const Outcome *outcome);
+/* One row that the set effect takes, in one of these states. */
+bool probe_taken_row(Script *script, const Outcome *outcome, int affect, States states);
+/* Fields that no view shows, through the guards that read them. */
+void probe_hidden_fields(Script *script, const Outcome *outcome);
+/* A state that no view shows, through the commands that it admits and refuses. */
+void probe_hidden_state(Script *script, const Row *row);
+/* The goal of a move that is selected, and then refused because of the subject's state. */
+Goal goal_of_illegal_move(const Outcome *outcome, const State *state);
+
+/* The outcome whose scenario holds the view's probes; NULL if they need one of their own. */
+const Outcome *view_host(Work *work, const View *view);
+bool view_may_show(Work *work, const View *view, const State *state);
+void probe_view_order(Script *script, const View *view, const char *scenario);
+void probe_view_rows(Script *script, const View *view);
+/* Arranges one row that the view shows. */
+bool reach_shown_row(const Script *script, const View *view, Reached *reached);

@@ -1,0 +1,410 @@
+/* Searches for a plan that reaches a goal: rehearse, learn, diagnose, repair. Every bound here is a
+ * count, so the result never depends on a clock. */
+#include "synth/plan.h"
+
+enum {
+    DEAD_END_LIMIT = 24,
+    DIAGNOSIS_LIMIT = 5, /* alternatives tried for one stuck plan */
+    MENDS_PER_FIELD = 2,
+    STATE_REPAIR_LIMIT = 4,
+    BAN_LIMIT = 3,
+    DEPTH_LIMIT = 1000,
+};
+
+typedef struct Search {
+    Work *work;
+    Reached *reached;
+    bool repairs;
+    unsigned dead_ends;
+    unsigned depth;
+    const Outcome *blamed; /* the arranging outcome that went astray last */
+    bool is_hopeless;      /* no arrangement could help */
+    bool is_undecided;
+    bool is_too_long;
+    bool has_started;
+} Search;
+
+static bool pursue(Search *search, Plan *plan);
+
+static bool is_spent(const Search *search)
+{
+    return search->dead_ends >= DEAD_END_LIMIT || search->depth >= DEPTH_LIMIT;
+}
+
+static bool reroute(Plan *plan, uint32_t slot)
+{
+    Plan kept = plan_copy(plan);
+    if (plan_reroute(&kept, slot, true)) {
+        *plan = kept;
+        return true;
+    }
+    return !plan->slots.items[slot].adopted && plan_reroute(plan, slot, false);
+}
+
+/* What a repair is made for must not be swept away with the old route. */
+static Plan copy_keeping(const Plan *plan, uint32_t time)
+{
+    Plan copy = plan_copy(plan);
+    Act *act = &copy.acts.items[time];
+    if (act->route_of != NO_SLOT && !act_touch(act, act->route_of)->creates)
+        act->route_of = NO_SLOT;
+    return copy;
+}
+
+static bool add_rows(Search *search, const Plan *plan, Shortage shortage, uint32_t count,
+                     uint32_t time, bool shares_parents)
+{
+    Plan repaired = copy_keeping(plan, shortage.time);
+    repaired.shares_parents = shares_parents;
+    repaired.adopts = false;
+    for (uint32_t i = 0, slot; i < count; i++)
+        if (!plan_add_row(&repaired, shortage.entity, time + repaired.acts.count - plan->acts.count,
+                          &slot)) {
+            search->is_too_long |= repaired.acts.count > ARRANGEMENT_LIMIT;
+            return false;
+        }
+    repaired.shares_parents = true;
+    return !is_spent(search) && pursue(search, &repaired);
+}
+
+static bool mend_shortage(Search *search, const Plan *plan, Shortage shortage)
+{
+    uint32_t planned = 0;
+    for (uint32_t slot = 0; slot < plan->slots.count; slot++)
+        planned += plan->slots.items[slot].entity == shortage.entity &&
+                   !plan->slots.items[slot].adopted && plan_state(plan, slot, shortage.time);
+    uint32_t held = store_rows(plan->script->world.store, shortage.entity).count;
+    uint32_t most = shortage.count > planned ? shortage.count - planned : 1;
+    uint32_t fewest = most > held ? most - held : most;
+    /* A stored reference was sent to an earlier act, so its row has to come first of all. */
+    uint32_t time = shortage.is_reference ? 0 : shortage.time;
+    uint32_t other_time = shortage.is_reference ? shortage.time : 0;
+    return add_rows(search, plan, shortage, fewest, time, true) ||
+           (fewest != most && add_rows(search, plan, shortage, most, time, true)) ||
+           (shortage.time > 0 && add_rows(search, plan, shortage, most, other_time, true)) ||
+           (plan->slots.count > 0 && add_rows(search, plan, shortage, most, time, false));
+}
+
+static bool mend_state(Search *search, const Plan *plan, const Slack *slack, const Value *wanted)
+{
+    Plan repaired = copy_keeping(plan, slack->time);
+    Slot *slot = &repaired.slots.items[slack->slot];
+    if (slot->state_repairs++ >= STATE_REPAIR_LIMIT)
+        return false;
+    Pin pin = {.slot = slack->slot};
+    PUSH(plan->arena, pin.wanted, entity_state(slot->entity, wanted->text));
+    act_pin(&repaired, &repaired.acts.items[slack->time], pin);
+    return reroute(&repaired, slack->slot) && pursue(search, &repaired);
+}
+
+/* How many steps take a counter from what it holds to what is wanted; 0 if they lead away. */
+static uint32_t steps_to(Search *search, const Value *held, const Value *wanted, Number step)
+{
+    Number distance;
+    Number steps;
+    Number covered;
+    if (held->kind != VALUE_NUMBER || wanted->kind != VALUE_NUMBER || !held->is_plain ||
+        !number_subtract(wanted->number, held->number, &distance) ||
+        (distance.units < 0) != (step.units < 0) ||
+        !number_divide(distance, step, 0, ROUND_DOWN, &steps) ||
+        !number_multiply(steps, step, &covered))
+        return 0;
+    Wide count = steps.units + (number_compare(covered, distance) != 0);
+    search->is_too_long |= count > ARRANGEMENT_LIMIT;
+    return count > ARRANGEMENT_LIMIT ? 0 : (uint32_t)count;
+}
+
+static bool add_writer(Search *search, const Plan *plan, const Slack *slack, const Outcome *writer,
+                       uint32_t repeat, const State *state)
+{
+    Plan repaired = copy_keeping(plan, slack->time);
+    PUSH(plan->arena, repaired.mended, (Mended){slack->slot, slack->field->index});
+    return !is_spent(search) &&
+           plan_add_writer(&repaired, writer, slack->slot, slack->time, repeat, state) &&
+           reroute(&repaired, slack->slot) && pursue(search, &repaired);
+}
+
+typedef struct Mismatch {
+    const Slack *slack;
+    const Value *held;
+    const Value *wanted;
+} Mismatch;
+
+/* 0 if the outcome's write cannot help, or belongs to the other pass. A literal that is not the
+ * wanted one comes second: other values than the diagnosis's may do as well. */
+static uint32_t helpful_runs(Search *search, const Outcome *writer, Mismatch mismatch,
+                             bool is_second_pass)
+{
+    const Field *field = mismatch.slack->field;
+    const Assignment *write =
+        assignments_find(model_effect(&search->work->model, writer)->sets, field->name);
+    Number step;
+    if (!write || write->source->kind == SOURCE_GENERATED)
+        return write && is_second_pass && value_is_absent(mismatch.held);
+    if (source_step(write->source, field, &step))
+        return is_second_pass ? 0 : steps_to(search, mismatch.held, mismatch.wanted, step);
+    bool is_fixed = write->source->kind == SOURCE_LITERAL || write->source->kind == SOURCE_CLEARED;
+    const Value *fixed = write->source->literal ? write->source->literal : value_null();
+    if (!is_fixed || value_equal(fixed, mismatch.wanted))
+        return !is_second_pass;
+    return is_second_pass && !value_equal(fixed, mismatch.held);
+}
+
+static bool try_writers(Search *search, const Plan *plan, Mismatch mismatch, bool is_second_pass)
+{
+    const Slack *slack = mismatch.slack;
+    const Entity *entity = plan->slots.items[slack->slot].entity;
+    const State *state = plan_state(plan, slack->slot, slack->time);
+    EACH (writer, entity->writers[slack->field->index]) {
+        if (!(*writer)->instance_input || (*writer)->entity != entity)
+            continue;
+        uint32_t runs = helpful_runs(search, *writer, mismatch, is_second_pass);
+        bool may_wait = !(*writer)->transition && state != entity->initial;
+        if (runs && (add_writer(search, plan, slack, *writer, runs, NULL) ||
+                     (may_wait && add_writer(search, plan, slack, *writer, runs, state))))
+            return true;
+    }
+    return false;
+}
+
+static bool try_creators(Search *search, const Plan *plan, Mismatch mismatch, bool is_second_pass)
+{
+    uint32_t index = mismatch.slack->slot;
+    Slot slot = plan->slots.items[index];
+    const Outcome *current = NULL;
+    EACH (act, plan->acts)
+        if (act->route_of == index && act_touch(act, index)->creates)
+            current = act->outcome;
+    if (!current || slot.creator)
+        return false;
+    EACH (creator, slot.entity->creators) {
+        bool is_own = (*creator)->action == ACTION_CREATES && (*creator)->entity == slot.entity;
+        if (*creator == current || is_spent(search) ||
+            !(is_own ? helpful_runs(search, *creator, mismatch, is_second_pass) : is_second_pass))
+            continue;
+        Plan repaired = copy_keeping(plan, mismatch.slack->time);
+        repaired.slots.items[index].creator = *creator;
+        if (plan_reroute(&repaired, index, false) && pursue(search, &repaired))
+            return true;
+    }
+    return false;
+}
+
+static bool mend_field(Search *search, const Plan *plan, Mismatch mismatch)
+{
+    unsigned earlier = 0;
+    EACH (mended, plan->mended)
+        earlier +=
+            mended->slot == mismatch.slack->slot && mended->field == mismatch.slack->field->index;
+    for (int pass = 0; pass < 2; pass++)
+        if (try_creators(search, plan, mismatch, pass) ||
+            (earlier < MENDS_PER_FIELD && try_writers(search, plan, mismatch, pass)))
+            return true;
+    return false;
+}
+
+/* The order of preference is the order of reluctance: a value that an input already chooses gains
+ * least from another writer, and a change of state is the cheapest repair. */
+static void prefer_the_plan(Terms *terms)
+{
+    Solver *solver = terms->solver;
+    EACH (shortage, terms->shortages)
+        solver_prefer(solver, formula_not(solver, shortage->flag));
+    for (int rank = 0; rank < 3; rank++)
+        EACH (slack, terms->slacks)
+            if (rank == (slack->field->index == SLOT_STATE ? 2 : !slack->is_chosen))
+                solver_prefer(solver, slack->unchanged);
+}
+
+static const Slack *first_mismatch(Terms *terms)
+{
+    const Slack *state = NULL;
+    EACH (slack, terms->slacks) {
+        if (solver_holds(terms->solver, slack->unchanged))
+            continue;
+        if (slack->field->index != SLOT_STATE)
+            return slack;
+        state = state ? state : slack;
+    }
+    return state;
+}
+
+/* Tries the repairs for the first thing that the diagnosis changed. If they fail, *excluded keeps
+ * the next diagnosis from proposing the same. */
+static bool mend_first(Search *search, const Plan *plan, Terms *terms, const Formula **excluded)
+{
+    Solver *solver = terms->solver;
+    EACH (shortage, terms->shortages)
+        if (solver_holds(solver, shortage->flag)) {
+            *excluded = formula_not(solver, shortage->flag);
+            return mend_shortage(search, plan, *shortage);
+        }
+    const Slack *slack = first_mismatch(terms);
+    if (!slack)
+        return false;
+    Mismatch mismatch = {slack, solver_value(solver, slack->held),
+                         solver_value(solver, slack->free)};
+    if (slack->field->index != SLOT_STATE) {
+        *excluded = slack->unchanged;
+        return mend_field(search, plan, mismatch);
+    }
+    *excluded = formula_differ(solver, slack->free,
+                               term_constant(solver, slack->field->type, mismatch.wanted));
+    return mend_state(search, plan, slack, mismatch.wanted);
+}
+
+static bool repair(Search *search, const Plan *plan)
+{
+    Terms *terms = terms_new(plan, true);
+    terms_constrain(terms);
+    if (terms->slacks.count == 0 && terms->shortages.count == 0)
+        return false;
+    prefer_the_plan(terms);
+    for (unsigned round = 0; round < DIAGNOSIS_LIMIT && !is_spent(search); round++) {
+        const Formula *excluded = NULL;
+        if (solver_solve(terms->solver) != SOLVE_WITNESS)
+            return false;
+        if (mend_first(search, plan, terms, &excluded))
+            return true;
+        if (!excluded)
+            return false;
+        solver_require(terms->solver, excluded);
+    }
+    return false;
+}
+
+static bool only_the_last_act_is_constrained(const Plan *plan)
+{
+    EACH (act, plan->acts)
+        if (!act->is_last && (act->lessons || act->refuted.count))
+            return false;
+    return true;
+}
+
+static bool pursue(Search *search, Plan *plan)
+{
+    Arena *solving = search->work->solving;
+    ArenaMark mark = arena_mark(solving);
+    Rehearsal rehearsal = REHEARSAL_TAUGHT;
+    search->depth++;
+    while (rehearsal == REHEARSAL_TAUGHT) {
+        arena_rewind(solving, mark);
+        Terms *terms = plan_has_constraints(plan) ? terms_new(plan, false) : NULL;
+        SolveAnswer answer = SOLVE_WITNESS;
+        if (terms) {
+            terms_constrain(terms);
+            answer = solver_solve(terms->solver);
+        }
+        if (answer != SOLVE_WITNESS) {
+            search->is_undecided |= answer == SOLVE_UNKNOWN;
+            search->is_hopeless = !terms->read_rows && only_the_last_act_is_constrained(plan);
+            arena_rewind(solving, mark);
+            bool is_repaired = search->repairs && !search->is_hopeless && repair(search, plan);
+            rehearsal = is_repaired ? REHEARSAL_PASSED : REHEARSAL_FAILED;
+            break;
+        }
+        uint32_t astray = 0;
+        rehearsal = plan_rehearse(plan, terms, search->reached, &astray);
+        const Act *act = &plan->acts.items[astray];
+        if (rehearsal != REHEARSAL_PASSED && !act->is_last && !act->is_prelude)
+            search->blamed = act->outcome;
+        search->reached->needs_broken_invariant |=
+            act->is_last && (act->lessons & LESSON_INVARIANTS);
+    }
+    arena_rewind(solving, mark);
+    search->depth--;
+    search->dead_ends += rehearsal == REHEARSAL_FAILED;
+    return rehearsal == REHEARSAL_PASSED;
+}
+
+static bool attempt(Search *search, Plan *plan, bool repairs)
+{
+    search->repairs = repairs;
+    search->dead_ends = 0;
+    search->blamed = NULL;
+    if (search->is_hopeless || !plan_start(plan)) {
+        search->is_too_long |= plan->acts.count > ARRANGEMENT_LIMIT;
+        return false;
+    }
+    search->has_started = true;
+    return pursue(search, plan);
+}
+
+static bool attempt_fresh(Search *search, Plan blank)
+{
+    for (;;) {
+        Plan plan = blank;
+        if (attempt(search, &plan, true))
+            return true;
+        if (plan.has_owner)
+            blank.arranges_owners = false;
+        else if (search->blamed && blank.banned.count < BAN_LIMIT)
+            PUSH(blank.arena, blank.banned, search->blamed);
+        else
+            return false;
+    }
+}
+
+static void explain_failure(const Search *search, Reached *reached)
+{
+    reached->code = search->is_too_long || !search->has_started ? "ESS-SYNTH-004"
+                    : search->is_undecided                      ? "ESS-SYNTH-002"
+                                                                : "ESS-SYNTH-003";
+    reached->reason = search->is_too_long ? "arranging it takes more than 10,000 commands"
+                      : !search->has_started
+                          ? "no command that can be sent leads to the row that it needs"
+                      : search->is_undecided ? "the solver could not decide its guards"
+                      : search->is_hopeless  ? "no input selects it"
+                                            : "no input selects it on any row that can be arranged";
+    reached->is_hopeless = search->is_hopeless;
+    reached->was_arranged = search->has_started;
+}
+
+bool goal_reach(const Script *script, const Goal *goal, Reached *reached)
+{
+    Work *work = script->work;
+    ArenaMark mark = arena_mark(work->solving);
+    Search search = {.work = work, .reached = reached};
+    Plan fresh = {.script = script,
+                  .goal = goal,
+                  .arena = work->scratch,
+                  .samples = script->samples,
+                  .arranges_owners = true,
+                  .shares_parents = true,
+                  .clock = script->holds_clock ? CLOCK_HELD : CLOCK_LOOSE};
+    Plan adopting = fresh;
+    adopting.adopts = true;
+    bool has_rows = script->world.store.rows.count > 0;
+    reached->needs_broken_invariant = false;
+    /* Rows that exist make the shortest scenario. Failing that, new ones can be made to measure,
+     * and where no more can be made the old ones have to be changed. */
+    bool is_reached =
+        !script->is_over && ((has_rows && !goal->wants_fresh_rows &&
+                              attempt(&search, CLONE(work->scratch, Plan, &adopting), false)) ||
+                             attempt_fresh(&search, fresh) ||
+                             (has_rows && !goal->row && attempt(&search, &adopting, true)));
+    if (!is_reached)
+        explain_failure(&search, reached);
+    arena_rewind(work->solving, mark);
+    return is_reached;
+}
+
+Goal goal_of_outcome(const Outcome *outcome)
+{
+    Goal goal = {.command = outcome->command, .guide = outcome, .outcome = outcome};
+    if (outcome->selector == SELECTOR_UNKNOWN_INSTANCE ||
+        outcome->selector == SELECTOR_WRONG_STATE) {
+        goal.guide = goal_acting_branch(outcome->command);
+        goal.subject = SUBJECT_MISSING;
+    } else if (outcome->selector == SELECTOR_EXISTING_INSTANCE) {
+        goal.guide = NULL;
+        EACH (sibling, outcome->command->outcomes)
+            if (!goal.guide && (*sibling)->action == ACTION_CREATES)
+                goal.guide = *sibling;
+        goal.subject = goal.guide ? SUBJECT_TAKEN : SUBJECT_NOTHING;
+    } else if (outcome->selector == SELECTOR_INPUT_ABSENT) {
+        goal.guide = NULL;
+        goal.subject = SUBJECT_NOTHING;
+    }
+    return goal;
+}
