@@ -201,6 +201,17 @@ void audit_write_suite(Audit *audit)
     audit->result->spec_digest = audit->suite.spec_digest;
 }
 
+bool audit_bind_declaration(const Audit *audit, const char *implementation, const char *build,
+                            AuditRefusal *refusal)
+{
+    const KnownFailures *known = audit->request.known;
+    RunIdentity identity = {audit->suite.spec_digest, audit->suite.digest, implementation, build};
+    return !known ||
+           (known_failures_bind(known, identity, &refusal->failure) &&
+            known_failures_fit_suite(known, &audit->suite, &refusal->failure)) ||
+           audit_refuse(refusal, STOP_DECLARATION);
+}
+
 bool audit_is_fixed(const Audit *audit, const Scenario *scenario)
 {
     return scenario->is_authored || audit->request.scored_suite;

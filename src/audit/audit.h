@@ -57,6 +57,9 @@ void audit_prepare(Audit *audit);
 /* These two cost the size of the specification, so they wait until a document needs them. */
 void audit_digest(Audit *audit);
 void audit_write_suite(Audit *audit);
+/* A64, for a suite that has been written. A NULL label or build waits for the reports. */
+bool audit_bind_declaration(const Audit *audit, const char *implementation, const char *build,
+                            AuditRefusal *refusal);
 /* The scenario runs on each mutant's interpreter, and can kill there. */
 bool audit_is_fixed(const Audit *audit, const Scenario *scenario);
 /* The baseline with the target's outcomes. A fixed scenario speaks for the mutants only if it also

@@ -56,20 +56,6 @@ static void audit_mutant(void *context, Worker *worker, size_t index)
                  &directing->audit->result->mutants.items[index]);
 }
 
-static bool bind_declaration(Audit *audit, const Target *target, const char *build,
-                             AuditRefusal *refusal)
-{
-    const KnownFailures *known = audit->request.known;
-    if (!known)
-        return true;
-    audit_write_suite(audit);
-    RunIdentity identity = {audit->suite.spec_digest, audit->suite.digest,
-                            target_label(audit->arena, target), build};
-    return (known_failures_bind(known, identity, &refusal->failure) &&
-            known_failures_fit_suite(known, &audit->suite, &refusal->failure)) ||
-           audit_refuse(refusal, STOP_DECLARATION);
-}
-
 static bool run_and_score(Directing *directing, AuditRefusal *refusal)
 {
     Audit *audit = directing->audit;
@@ -96,7 +82,9 @@ bool audit_directly(Audit *audit, DirectRoute route, AuditRefusal *refusal)
                                ? route.targets.items[0]
                                : interpreted_open(audit->arena, &audit->original, CHOICES_USUAL);
     audit->result->implementation = arena_string(audit->arena, target->name);
-    if (!bind_declaration(audit, target, route.build, refusal))
+    if (audit->request.known)
+        audit_write_suite(audit);
+    if (!audit_bind_declaration(audit, target_label(audit->arena, target), route.build, refusal))
         return false;
     Directing directing = {audit, route.targets, audit->run_options,
                            .on_target = memo_new(audit->arena)};

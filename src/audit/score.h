@@ -20,7 +20,7 @@ typedef struct Observation {
 /* One scenario for which the baseline's result does not stand. */
 typedef struct Trial {
     const char *scenario;
-    const Scenario *body; /* only while its mutant is being examined */
+    const Scenario *body; /* NULL once nothing needs it */
     bool is_fixed;        /* it ran on the mutant's interpreter, and is not for the target */
     bool is_unchanged;    /* from the baseline's copy, and run again all the same */
     Prediction prediction;

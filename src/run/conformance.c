@@ -425,6 +425,12 @@ bool run_report_from_results(Arena *arena, const JsonFile *results, const Suite 
     return true;
 }
 
+ExecutionContext execution_context_of(const RunReport *report, const char *build)
+{
+    return (ExecutionContext){report->path, report->implementation, build, report->digest,
+                              report->suite_digest};
+}
+
 void execution_context_write(Text *out, const RunReport *report, const char *build)
 {
     Members members = {0};

@@ -66,6 +66,8 @@ typedef struct ExecutionContext {
     const char *suite_digest;
 } ExecutionContext;
 
+/* The context that this report has, coming from this build. */
+ExecutionContext execution_context_of(const RunReport *report, const char *build);
 void execution_context_write(Text *out, const RunReport *report, const char *build);
 bool execution_context_read(const JsonFile *file, ExecutionContext *context, Failure *failure);
 /* D33, the build aside. */
