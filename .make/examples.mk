@@ -23,3 +23,13 @@ $(BUILD)/specmut-planted: $(BUILD)/src/cli/main.o $(PLANTED) $(BUILD)/libspecmut
 	$(CC) $(CFLAGS) $(LDFLAGS) $^ $(LDLIBS) -o $@
 
 -include $(wildcard $(BUILD)/planted/*.d)
+
+test-programs: $(BUILD)/specmut-planted
+
+# A change to synthesis moves the suites' digests, and with them every declaration.
+suites: export SPECMUT := $(abspath $(BUILD)/specmut)
+suites: $(BUILD)/specmut $(SERVICE_PACKAGES)
+	$(SPECMUT) synthesize --path examples/billing --out suites/billing.json
+	$(SPECMUT) synthesize --path examples/oracle-fixture --out suites/oracle-fixture.json
+	sh known-failures/worked.sh rebind
+	sh $(SERVICE)/conformance/known-failures.sh rebind

@@ -23,7 +23,7 @@ python-lint:
 	mypy --strict $(wildcard .make/*.py) tests/run.py tests/cli/harness.py
 
 shell-lint:
-	shellcheck .ci/run $(call find_files,.make examples tests,*.sh)
+	shellcheck .ci/run $(call find_files,.make examples known-failures tests,*.sh)
 
 c-lint:
 	@echo "clang-tidy, and the warnings of $(CC) and clang"

@@ -7,7 +7,7 @@ needs=build
 [ $# -gt 0 ] || set -- lint coverage fuzz
 for goal in "$@"; do
     case $goal in
-    all | demo | clean | install | suites) ;;
+    all | demo | clean | install) ;;
     *) needs="$needs test $goal" ;;
     esac
 done
