@@ -12,6 +12,8 @@ typedef struct SourceFile {
     const char *bytes; /* as read; differs from `text` only for UTF-16 */
     size_t byte_count;
     Indexes line_starts;
+    const struct Yaml *root;
+    LIST(const struct Yaml *) aliases; /* in order of offset, those of merge keys too */
 } SourceFile;
 
 /* Byte offsets into file->text, end excluded. A NULL file is no position. */

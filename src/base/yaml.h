@@ -26,6 +26,7 @@ struct Yaml {
     YamlKind kind;
     bool is_flow;   /* a collection in brackets or braces */
     bool is_quoted; /* a scalar in any style but plain */
+    bool has_merge; /* a mapping written with `<<` */
     bool truth;
     /* For an alias: the node that it names, whose content this one shares. `span` is then the
      * alias's own, and the children's spans lie at the anchor. */

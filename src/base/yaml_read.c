@@ -28,7 +28,7 @@ typedef struct Reader {
     Arena *arena;
     Arena scratch;
     Diags *diags;
-    const SourceFile *file;
+    SourceFile *file;
     yaml_parser_t parser;
     yaml_event_t event;
     /* libyaml counts characters; these two name one place, and follow it through the text. */
@@ -127,6 +127,7 @@ static const Yaml *read_alias(Reader *reader)
     Yaml *node = CLONE(reader->arena, Yaml, anchor->node);
     node->alias_of = anchor->node;
     node->span = span;
+    PUSH(reader->arena, reader->file->aliases, node);
     return node;
 }
 
@@ -254,6 +255,7 @@ static bool read_entries(Reader *reader, Yaml *map)
             return refuse_repeat(reader, entry.key, first);
         if (merges) {
             merging = entry;
+            map->has_merge = true;
             merge_place = map->entries.count;
         } else {
             PUSH(reader->arena, map->entries, entry);
@@ -436,11 +438,11 @@ static const Yaml *read_source(Arena *arena, SourceFile file, Diags *diags)
         out_of_memory();
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)source->text,
                                  source->length);
-    const Yaml *root = read_stream(&reader);
+    source->root = read_stream(&reader);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
     arena_free(&reader.scratch);
-    return root;
+    return source->root;
 }
 
 const Yaml *yaml_read_bytes(Arena *arena, const char *path, const char *relative, const char *bytes,
