@@ -175,13 +175,7 @@ static const char *unavailable_flaw(Reading *reading, const ListedSite *site)
     if (!string_equal(site->id, arena_format(arena, "emit-swap/%s/%s/%s", site->command,
                                              site->outcome, site->event)))
         return "is not the id of its command, outcome and event";
-    if (!string_equal(
-            site->unaudited,
-            arena_format(arena,
-                         "single-event substitution was not audited here: no declared event "
-                         "other than `%s` has exactly its fields, is published by every "
-                         "component that accepts `%s`, and compiles in its place",
-                         site->event, site->command)))
+    if (!string_equal(site->unaudited, unavailable_sentence(arena, site->event, site->command)))
         return "does not have the format's sentence in `unaudited`";
     if (string_equal(site->reason, OUTSIDE_COMPONENT))
         return reading->emission->result->component ? NULL

@@ -35,12 +35,20 @@ static const struct {
 };
 
 static const SiteReason SITE_REASONS[] = {
-    {NO_EVENT_ALTERNATIVE, "emit-swap"},      {"creates_row", "sets-drop"},
-    {"source_not_input", "sets-drop"},        {"optional_field", "sets-drop"},
-    {"no_admissible_state", "transition-to"}, {"no_retarget_source", "sets-retarget"},
-    {"unobserved_field", "sets-retarget"},    {"no_compatible_error_alternative", "error-swap"},
-    {"system_actor", "grant-drop"},           {"command_not_served", "grant-drop"},
-    {"attributed_holder", "grant-add"},       {NULL, NULL},
+    {NO_EVENT_ALTERNATIVE, "emit-swap"},
+    {"creates_row", "sets-drop"},
+    {"source_not_input", "sets-drop"},
+    {"optional_field", "sets-drop"},
+    {"no_admissible_state", "transition-to"},
+    {"no_retarget_source", "sets-retarget"},
+    {"unobserved_field", "sets-retarget"},
+    {"no_compatible_error_alternative", "error-swap"},
+    {"system_actor", "grant-drop"},
+    {"command_not_served", "grant-drop"},
+    {"attributed_holder", "grant-add"},
+    {"no_other_event", NULL},
+    {"no_other_policy", NULL},
+    {NULL, NULL},
 };
 
 const SiteReason *site_reasons(void)

@@ -107,10 +107,10 @@ typedef struct MutantResult {
 #define OUTSIDE_COMPONENT "outside_component"
 #define NO_EVENT_ALTERNATIVE "no_compatible_event_alternative"
 
-/* Why a site of one of the fourteen classes has no mutant. */
+/* Why a site has no mutant. */
 typedef struct SiteReason {
     const char *name;
-    const char *class;
+    const char *class; /* the one of the fourteen that gives it, or NULL */
 } SiteReason;
 
 /* Ends with a NULL name. */

@@ -145,13 +145,9 @@ void find_emit_swaps(SiteSearch *search)
         if (twin)
             add_replacement(search, site, twin, patch);
         else
-            search_add_unavailable(
-                search, site, "no_compatible_event_alternative",
-                arena_format(search->arena,
-                             "single-event substitution was not audited here: no declared event "
-                             "other than `%s` has exactly its fields, is published by every "
-                             "component that accepts `%s`, and compiles in its place",
-                             emission->event->name, (*outcome)->command->name));
+            search_add_unavailable(search, site, "no_compatible_event_alternative",
+                                   unavailable_sentence(search->arena, emission->event->name,
+                                                        (*outcome)->command->name));
     }
 }
 
@@ -253,4 +249,13 @@ void find_emit_additions(SiteSearch *search)
         search_add_mutant(search, site, patch_emission(search, outcome, count, surplus),
                           "`%s` is emitted as well", site.event->name);
     }
+}
+
+const char *unavailable_sentence(Arena *arena, const char *event, const char *command)
+{
+    return arena_format(arena,
+                        "single-event substitution was not audited here: no declared event other "
+                        "than `%s` has exactly its fields, is published by every component that "
+                        "accepts `%s`, and compiles in its place",
+                        event, command);
 }

@@ -63,6 +63,8 @@ Sites mutate_sites(Arena *arena, const Spec *spec, MutationClasses classes, unsi
 const Site *mutate_find(Arena *arena, const Spec *spec, const char *id, const char **nearest);
 /* NULL if the mutant compiles, else its first error. */
 const Diag *mutant_refusal(Arena *arena, const Spec *spec, const Site *site);
+/* An unavailable site's `unaudited`, which the format fixes byte for byte (D11). */
+const char *unavailable_sentence(Arena *arena, const char *event, const char *command);
 /* A60. */
 bool site_belongs_to(const Site *site, const Component *component);
 /* The smallest change to the source text that loads as this mutant. */
