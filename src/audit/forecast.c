@@ -11,11 +11,9 @@
 static const char *const PREDICTIONS[] = {
     [PREDICTS_NOTHING] = "unknown", [PREDICTS_PASS] = "passed", [PREDICTS_FAILURE] = "failed"};
 
-/* The refusals that matter are the baseline's and those a mutant adds, which stand elsewhere. */
 static const Value *suite_document(Arena *arena, EmittedSuite suite)
 {
-    suite.refused = (Refusals){0};
-    return value_object(arena, suite_members(arena, &suite, MANIFEST_NEWEST));
+    return value_object(arena, suite_members(arena, &suite, true));
 }
 
 static const Value *trial_document(Arena *arena, const Trial *trial, const Placement *placement)
@@ -127,8 +125,8 @@ static void read_mutants(Arena *arena, Document document, SuiteEmission *emissio
         if (!string_equal(document_text(entry, "id", REQUIRED), result->id))
             fail_with(entry.failure, "%s: it is not `%s`", entry.place, result->id);
         if (!emission->is_pack && mutant_is_live(result))
-            mutant->suite = suite_members_read(
-                arena, document_child(entry, "suite", REQUIRED, SUITE), MANIFEST_NEWEST);
+            mutant->suite =
+                suite_members_read(document_child(entry, "suite", REQUIRED, SUITE), true);
         read_trials(arena, entry, emission, mutant);
         mutant->evidence.removed = document_strings(entry, "removed", OPTIONAL);
         strings_sort_unique(&mutant->evidence.removed);
@@ -170,15 +168,14 @@ SuiteEmission *forecast_read(Arena *arena, const JsonFile *file, const char *man
     if (!emission->result)
         return NULL;
     bound_declaration_read(document, emission);
-    emission->baseline = suite_members_read(
-        arena, document_child(document, "baseline", REQUIRED, SUITE), MANIFEST_NEWEST);
+    emission->baseline =
+        suite_members_read(document_child(document, "baseline", REQUIRED, SUITE), true);
     emission->baseline.refused =
         refusals_read(arena, document, "baseline_refusals", DIALECT_SPECMUT);
     uint32_t count = document_list(document, "packed", OPTIONAL).count;
     for (uint32_t i = 0; i < count; i++)
         PUSH(arena, emission->packed,
-             suite_members_read(arena, document_item(document, "packed", i, SUITE),
-                                MANIFEST_NEWEST));
+             suite_members_read(document_item(document, "packed", i, SUITE), true));
     read_mutants(arena, document, emission);
     return document_ok(document) ? emission : NULL;
 }

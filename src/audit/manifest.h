@@ -12,12 +12,12 @@ const Value *manifest_entry(Arena *arena, const MutantResult *mutant, const Emit
                             unsigned version);
 SuiteEmission *manifest_read(Arena *arena, const JsonFile *file, Failure *failure);
 
-/* The parts that the forecast spells in the same way. The suite members (D17) are those of a
- * manifest of this version. */
 enum { MANIFEST_WITH_REFUSALS = 2, MANIFEST_WITH_DIGESTS = 4, MANIFEST_NEWEST = 7 };
-#define SUITE_MEMBERS "dir", "refusals", "refused", "scenarios", "spec_digest", "suite_digest"
-Members suite_members(Arena *arena, const EmittedSuite *suite, unsigned version);
-EmittedSuite suite_members_read(Arena *arena, Document document, unsigned version);
+
+/* The parts that the forecast spells in the same way: a suite's members (D17) but its refusals. */
+#define SUITE_MEMBERS "dir", "scenarios", "spec_digest", "suite_digest"
+Members suite_members(Arena *arena, const EmittedSuite *suite, bool with_digest);
+EmittedSuite suite_members_read(Document document, bool with_digest);
 /* The member `known_failures`; NULL if none is bound. */
 const Value *bound_declaration_document(Arena *arena, const SuiteEmission *emission);
 void bound_declaration_read(Document document, SuiteEmission *emission);

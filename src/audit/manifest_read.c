@@ -32,7 +32,7 @@ static bool refuse_newer(Document document, const char *what, unsigned needed)
     return fail_with(document.failure, "%s: %s needs " FORMAT "%u", document.place, what, needed);
 }
 
-EmittedSuite suite_members_read(Arena *arena, Document document, unsigned version)
+EmittedSuite suite_members_read(Document document, bool with_digest)
 {
     EmittedSuite suite = {.dir = document_text(document, "dir", REQUIRED)};
     if (suite.dir && !emission_dir_is_safe(suite.dir))
@@ -40,11 +40,17 @@ EmittedSuite suite_members_read(Arena *arena, Document document, unsigned versio
                   "%s: `dir` is `%s`, which is not a plain path inside the emission",
                   document.place, suite.dir);
     suite.scenario_count = count_read(document, "scenarios", REQUIRED);
-    suite.refusal_count = count_read(document, "refusals", REQUIRED);
     suite.spec_digest = read_digest(document, "spec_digest", sha256_is_hex);
-    if (version >= MANIFEST_WITH_DIGESTS)
+    if (with_digest)
         suite.suite_digest = read_digest(document, "suite_digest", sha256_is_label);
-    else if (has(document, "suite_digest"))
+    return suite;
+}
+
+static EmittedSuite read_suite(Arena *arena, Document document, unsigned version)
+{
+    EmittedSuite suite = suite_members_read(document, version >= MANIFEST_WITH_DIGESTS);
+    suite.refusal_count = count_read(document, "refusals", REQUIRED);
+    if (version < MANIFEST_WITH_DIGESTS && has(document, "suite_digest"))
         refuse_newer(document, "`suite_digest`", MANIFEST_WITH_DIGESTS);
     if (version < MANIFEST_WITH_REFUSALS) {
         if (has(document, "refused"))
@@ -100,7 +106,7 @@ static void read_runnable(Reading *reading, Document entry, MutantResult *mutant
                           EmittedMutant *emitted)
 {
     const EmittedSuite *baseline = &reading->emission->baseline;
-    emitted->suite = suite_members_read(reading->arena, entry, reading->version);
+    emitted->suite = read_suite(reading->arena, entry, reading->version);
     if (!string_equal(emitted->suite.dir, mutant->id))
         fail_with(entry.failure, "%s: `dir` is not the mutant's id", entry.place);
     read_proof(reading, entry, mutant);
@@ -128,8 +134,14 @@ static const char *const *members_of_shape(Document entry)
 #define COMMON "change", "class", "id", "site"
     static const char *const STILLBORN[] = {COMMON, "stillborn", NULL};
     static const char *const OUT_OF_SCOPE[] = {COMMON, "out_of_scope", NULL};
-    static const char *const RUNNABLE[] = {
-        COMMON, SUITE_MEMBERS, "unsatisfiable_guard", "identical_answer", "overlap_taken_by", NULL};
+    static const char *const RUNNABLE[] = {COMMON,
+                                           SUITE_MEMBERS,
+                                           "refusals",
+                                           "refused",
+                                           "unsatisfiable_guard",
+                                           "identical_answer",
+                                           "overlap_taken_by",
+                                           NULL};
 #undef COMMON
     if (has(entry, "stillborn"))
         return STILLBORN;
@@ -230,7 +242,7 @@ static unsigned read_version(const JsonFile *file, Failure *failure)
 
 static void read_heading(Reading *reading)
 {
-    static const char *const BASELINE[] = {SUITE_MEMBERS, NULL};
+    static const char *const BASELINE[] = {SUITE_MEMBERS, "refusals", "refused", NULL};
     Document document = reading->document;
     SuiteEmission *emission = reading->emission;
     AuditResult *result = emission->result;
@@ -246,7 +258,7 @@ static void read_heading(Reading *reading)
     }
     result->spec_digest = read_digest(document, "spec_digest", sha256_is_hex);
     result->component = document_text(document, "component", OPTIONAL);
-    emission->baseline = suite_members_read(
+    emission->baseline = read_suite(
         reading->arena, document_child(document, "baseline", REQUIRED, BASELINE), reading->version);
     if (!string_equal(emission->baseline.dir, BASELINE_FOLDER) ||
         !string_equal(emission->baseline.spec_digest, result->spec_digest))

@@ -41,24 +41,30 @@ unsigned manifest_version(const SuiteEmission *emission)
     return version;
 }
 
-Members suite_members(Arena *arena, const EmittedSuite *suite, unsigned version)
+Members suite_members(Arena *arena, const EmittedSuite *suite, bool with_digest)
 {
     Members members = {0};
     members_add_text(arena, &members, "dir", suite->dir);
+    members_add_count(arena, &members, "scenarios", suite->scenario_count);
+    members_add_text(arena, &members, "spec_digest", suite->spec_digest);
+    if (with_digest)
+        members_add_text(arena, &members, "suite_digest", suite->suite_digest);
+    return members;
+}
+
+static Members manifest_suite(Arena *arena, const EmittedSuite *suite, unsigned version)
+{
+    Members members = suite_members(arena, suite, version >= MANIFEST_WITH_DIGESTS);
     members_add_count(arena, &members, "refusals", suite->refused.count);
     members_add(arena, &members, "refused",
                 value_list(arena, refusal_documents(arena, suite->refused, DIALECT_ESS)));
-    members_add_count(arena, &members, "scenarios", suite->scenario_count);
-    members_add_text(arena, &members, "spec_digest", suite->spec_digest);
-    if (version >= MANIFEST_WITH_DIGESTS)
-        members_add_text(arena, &members, "suite_digest", suite->suite_digest);
     return members;
 }
 
 const Value *manifest_entry(Arena *arena, const MutantResult *mutant, const EmittedSuite *suite,
                             unsigned version)
 {
-    Members members = mutant_is_live(mutant) ? suite_members(arena, suite, version) : (Members){0};
+    Members members = mutant_is_live(mutant) ? manifest_suite(arena, suite, version) : (Members){0};
     members_add_text(arena, &members, "change", mutant->change);
     members_add_text(arena, &members, "class", mutant->class->name);
     members_add_text(arena, &members, "id", mutant->id);
@@ -93,7 +99,7 @@ const Value *manifest_document(Arena *arena, const SuiteEmission *emission)
                                 version));
     Members members = {0};
     members_add(arena, &members, "baseline",
-                value_object(arena, suite_members(arena, &emission->baseline, version)));
+                value_object(arena, manifest_suite(arena, &emission->baseline, version)));
     members_add_text(arena, &members, "component", result->component);
     members_add_text(arena, &members, "format",
                      arena_format(arena, "ess-mutation-manifest/%u", version));
