@@ -98,9 +98,11 @@ typedef struct Expectation {
 typedef struct Step {
     StepKind kind;
     bool flag;    /* expect_not_granted: every declared event outside `names` is unpublished;
-                   * expect_no_invocation: `obligation` */
+                   * expect_no_invocation: `obligation`;
+                   * expect_event: only the first occurrence counts, as before /44 */
     Name subject; /* the command, event, error, view or entity that the step is about */
-    /* The outcome, actor, binding, captured field, established state, authority or instant. */
+    /* The outcome, actor, binding, captured field, established state, authority, instant, or the
+     * input that names an awaited command's row. */
     Name qualifier;
     Name entity;          /* capture_instance */
     const char *instance; /* capture_instance, establish_entity */
@@ -172,6 +174,10 @@ typedef struct Suite {
     Names events;        /* every declared event, in name order */
     Scenarios scenarios; /* in byte order of id */
     const Value *coverage;
+    /* Of a suite that was read: kept so that writing it again loses nothing. */
+    unsigned least_version;
+    const Value *synthesis_seeds;
+    const Value *one_time_response;
     const char *digest; /* of the bytes that it was read from or last written as */
 } Suite;
 
@@ -183,11 +189,21 @@ typedef struct SuiteDelta {
     Refusals removed_refusals;
 } SuiteDelta;
 
+enum { SUITE_OLDEST_WRITTEN = 34, SUITE_NEWEST = 63 };
+
 /* Sets `content`, once the steps are final. */
 void scenario_seal(Scenario *scenario);
 Scenario *scenario_deep_copy(Arena *arena, const Scenario *scenario);
 /* The lowest suite version that has this step as it stands. */
 unsigned step_version(const Step *step);
+/* False if it holds a reference where the format takes only plain JSON. */
+bool step_is_writable(const Step *step);
+/* The lowest version that has this family of ids; 0 if none has. */
+unsigned scenario_id_version(const char *id);
+/* The form of instance, instant and authored names: lower-case words joined by hyphens. */
+bool scenario_name_is_valid(const char *name);
+/* The step's tag in a suite. */
+const char *step_name(const Step *step);
 /* The lowest from 34 that admits the scenario. */
 unsigned scenario_version(const Scenario *scenario);
 void scenarios_sort(Scenarios *scenarios);
@@ -197,7 +213,18 @@ void refusals_sort(Refusals *refusals);
 /* Everything but the digests. */
 Suite suite_with_delta(Arena *arena, const Suite *baseline, const SuiteDelta *delta);
 
+/* `due` or `due desc`. */
+bool sort_key_parse(const char *text, SortKey *key);
+
+/* Sorts the leaves, splits their paths and sets the hash. */
+void shape_seal(Arena *arena, Shape *shape);
 const Shape *shape_of_fields(Arena *arena, Fields fields);
+/* The first leaf that the payload does not fit, or NULL. No shape admits everything. */
+const ShapeLeaf *shape_misfit(const Shape *shape, const Value *payload);
+/* NULL is a missing member. */
+bool leaf_admits(const ShapeLeaf *leaf, const Value *value);
+/* By its JSON form alone, as a suite's runner judges it. */
+bool kind_admits(TypeKind kind, const Value *value);
 /* `{fields, declarations}`, as the typed steps carry them. */
 Members contract_of_fields(Arena *arena, Fields fields);
 

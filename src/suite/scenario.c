@@ -1,0 +1,149 @@
+/* Scenarios' identity and order. */
+#include "suite/suite.h"
+
+#include <string.h>
+
+static void hash_name(Hash *hash, Name name)
+{
+    hash_word(hash, name ? name_hash(name) : 0);
+}
+
+static void hash_expectation(Hash *hash, const Expectation *expectation)
+{
+    hash_word(hash, expectation->kind | (expectation->fields ? 1U << 8 : 0) |
+                        (uint64_t)expectation->order.count << 16);
+    if (expectation->fields)
+        value_hash(hash, expectation->fields);
+    if (expectation->document)
+        value_hash(hash, expectation->document);
+    if (expectation->kind == EXPECT_COUNTS) {
+        hash_word(hash, (uint64_t)expectation->at_least);
+        hash_word(hash, (uint64_t)expectation->at_most);
+    }
+    if (expectation->kind == EXPECT_AT)
+        hash_word(hash, (uint64_t)expectation->position);
+    EACH (key, expectation->order) {
+        hash_name(hash, key->name);
+        hash_word(hash, key->descends);
+    }
+}
+
+/* The first word says which members follow, so that an absent one costs nothing. */
+static void hash_step(Hash *hash, const Step *step)
+{
+    const void *members[] = {step->subject,  step->qualifier, step->entity,
+                             step->instance, step->values,    step->extra,
+                             step->detail,   step->shape,     step->expectation};
+    uint64_t layout = (uint64_t)step->names.count << 8 | step->kind;
+    layout = layout << 2 | (step->flag ? 2U : 0U) | (step->number ? 1U : 0U);
+    for (size_t i = 0; i < COUNT_OF(members); i++)
+        layout = layout << 1 | (members[i] != NULL);
+    hash_word(hash, layout);
+
+    const Name names[] = {step->subject, step->qualifier, step->entity};
+    for (size_t i = 0; i < COUNT_OF(names); i++)
+        if (names[i])
+            hash_name(hash, names[i]);
+    const Value *values[] = {step->values, step->extra, step->detail};
+    for (size_t i = 0; i < COUNT_OF(values); i++)
+        if (values[i])
+            value_hash(hash, values[i]);
+    if (step->instance)
+        hash_string(hash, step->instance);
+    if (step->shape)
+        hash_hash(hash, step->shape->hash);
+    if (step->expectation)
+        hash_expectation(hash, step->expectation);
+    if (step->number)
+        hash_word(hash, (uint64_t)step->number);
+    EACH (name, step->names)
+        hash_name(hash, *name);
+}
+
+void scenario_seal(Scenario *scenario)
+{
+    Hash hash = {0};
+    hash_word(&hash, scenario->steps.count);
+    EACH (step, scenario->steps)
+        hash_step(&hash, step);
+    if (scenario->one_time_response)
+        value_hash(&hash, scenario->one_time_response);
+    scenario->content = hash;
+}
+
+static int compare_scenarios(const void *left, const void *right, void *context)
+{
+    (void)context;
+    return strcmp((*(const Scenario *const *)left)->id, (*(const Scenario *const *)right)->id);
+}
+
+void scenarios_sort(Scenarios *scenarios)
+{
+    SORT(*scenarios, compare_scenarios, NULL);
+}
+
+const Scenario *scenarios_find(Scenarios scenarios, const char *id)
+{
+    uint32_t low = 0;
+    uint32_t high = scenarios.count;
+    while (low < high) {
+        uint32_t middle = low + (high - low) / 2;
+        int order = strcmp(id, scenarios.items[middle]->id);
+        if (order == 0)
+            return scenarios.items[middle];
+        if (order < 0)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return NULL;
+}
+
+static int compare_optional(const char *left, const char *right)
+{
+    if (!left || !right)
+        return (left != NULL) - (right != NULL);
+    return strcmp(left, right);
+}
+
+int refusal_compare(const Refusal *left, const Refusal *right)
+{
+    int order = compare_optional(left->code, right->code);
+    if (order == 0)
+        order = compare_optional(left->scenario, right->scenario);
+    return order ? order : compare_optional(left->subject, right->subject);
+}
+
+static int compare_refusals(const void *left, const void *right, void *context)
+{
+    (void)context;
+    return refusal_compare(left, right);
+}
+
+void refusals_sort(Refusals *refusals)
+{
+    SORT(*refusals, compare_refusals, NULL);
+}
+
+Suite suite_with_delta(Arena *arena, const Suite *baseline, const SuiteDelta *delta)
+{
+    Suite suite = *baseline;
+    suite.version = 0;
+    suite.spec_digest = suite.contract_digest = suite.digest = NULL;
+    suite.scenarios = (Scenarios){0};
+
+    Scenarios changed = delta->changed;
+    uint32_t next = 0;
+    EACH (kept, baseline->scenarios) {
+        bool is_replaced = false;
+        for (; next < changed.count && strcmp(changed.items[next]->id, (*kept)->id) <= 0; next++) {
+            is_replaced = strcmp(changed.items[next]->id, (*kept)->id) == 0;
+            PUSH(arena, suite.scenarios, changed.items[next]);
+        }
+        if (!is_replaced && !scenarios_find(delta->removed, (*kept)->id))
+            PUSH(arena, suite.scenarios, *kept);
+    }
+    for (; next < changed.count; next++)
+        PUSH(arena, suite.scenarios, changed.items[next]);
+    return suite;
+}
