@@ -80,6 +80,12 @@ static bool is_obeyed(uint32_t scalar)
 void text_add_printable_bytes(Text *text, const char *bytes, size_t length)
 {
     for (const char *end = bytes + length; bytes < end;) {
+        const char *plain = bytes;
+        while (bytes < end && *bytes >= ' ' && *bytes <= '~')
+            bytes++;
+        text_add_bytes(text, plain, (size_t)(bytes - plain));
+        if (bytes == end)
+            break;
         if (!utf8_width(bytes, (size_t)(end - bytes))) {
             text_add(text, UTF8_REPLACEMENT);
             bytes++;
