@@ -1,0 +1,45 @@
+/* Findings as the workflow commands of GitHub Actions. */
+#include "report/findings.h"
+#include "report/report.h"
+
+#define SPECIAL_IN_DATA "%\r\n"
+#define SPECIAL_IN_PROPERTY SPECIAL_IN_DATA ":,"
+
+static void add_encoded(Text *out, const char *text, const char *special)
+{
+    while (*text) {
+        size_t plain = strcspn(text, special);
+        text_add_printable_bytes(out, text, plain);
+        text += plain;
+        if (*text)
+            text_format(out, "%%%02X", (unsigned char)*text++);
+    }
+}
+
+static void add_position(Text *out, Location location)
+{
+    text_add(out, "file=");
+    add_encoded(out, location.file + (string_starts_with(location.file, "./") ? 2 : 0),
+                SPECIAL_IN_PROPERTY);
+    text_format(out, ",line=%u,endLine=%u,", location.start.line, location.end.line);
+    /* GitHub takes columns only within one line. */
+    if (location.start.line == location.end.line)
+        text_format(out, "col=%u,endColumn=%u,", location.start.column, location.end.column);
+}
+
+void report_annotations(Text *out, const AuditResult *result)
+{
+    Arena scratch = {0};
+    Findings findings = findings_of(&scratch, result);
+    EACH (finding, findings) {
+        if (!finding->blocks)
+            continue;
+        text_add(out, finding_kind_fails(finding->kind) ? "::error " : "::warning ");
+        if (finding->location.file)
+            add_position(out, finding->location);
+        text_format(out, "title=specmut%%3A %s::", finding_kind_name(finding->kind));
+        add_encoded(out, finding_message(&scratch, finding), SPECIAL_IN_DATA);
+        text_add_char(out, '\n');
+    }
+    arena_free(&scratch);
+}
