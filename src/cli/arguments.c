@@ -1,6 +1,7 @@
 #include "cli/arguments.h"
 
 #include "base/name.h"
+#include "base/number.h"
 #include "base/pattern.h"
 #include "base/sha256.h"
 
@@ -31,6 +32,14 @@ bool number_argument_parse(const char *text, uint32_t *number)
 {
     const char *end = read_digits(text, number);
     return end && !*end;
+}
+
+bool thousandths_argument_parse(const char *text, int64_t *thousandths)
+{
+    Number number;
+    return number_parse(text, strlen(text), &number) &&
+           number_multiply(number, number_of(1000), &number) &&
+           number_to_int64(number, thousandths);
 }
 
 bool shard_argument_parse(const char *text, uint32_t *shard, uint32_t *count)
@@ -68,6 +77,18 @@ static bool check_pattern(Arena *arena, const char *flag, const char *value, Fai
            fail_with(failure, "`%s` takes a regular expression: %s", flag, reason.message);
 }
 
+static bool check_number(const Option *option, const char *flag, const char *value,
+                         Failure *failure)
+{
+    uint32_t whole = 0;
+    int64_t thousandths = 0;
+    return ((option->takes_thousandths || number_argument_parse(value, &whole)) &&
+            thousandths_argument_parse(value, &thousandths) &&
+            thousandths >= option->least * 1000LL && thousandths <= option->most * 1000LL) ||
+           fail_with(failure, "`%s` takes a %snumber from %u to %u, not `%s`", flag,
+                     option->takes_thousandths ? "" : "whole ", option->least, option->most, value);
+}
+
 static bool check_value(Arena *arena, const Option *option, const char *value, Failure *failure)
 {
     const char *flag = arena_format(arena, "--%s", option->name);
@@ -84,10 +105,7 @@ static bool check_value(Arena *arena, const Option *option, const char *value, F
     case TAKES_FOLDER:
         return *value || fail_with(failure, "`%s` needs a value that is not empty", flag);
     case TAKES_NUMBER:
-        return (number_argument_parse(value, &number) && number >= option->least &&
-                number <= option->most) ||
-               fail_with(failure, "`%s` takes a whole number from %u to %u, not `%s`", flag,
-                         option->least, option->most, value);
+        return check_number(option, flag, value, failure);
     case TAKES_CHOICE:
         return check_choice(arena, flag, value, option->choices(arena), failure);
     case TAKES_CHOICE_AND_FILE:

@@ -22,6 +22,8 @@ bool arguments_add(Arena *arena, Arguments *arguments, OptionId id, const char *
                    Failure *failure);
 
 bool number_argument_parse(const char *text, uint32_t *number);
+/* A decimal with up to three places, times 1000. */
+bool thousandths_argument_parse(const char *text, int64_t *thousandths);
 bool shard_argument_parse(const char *text, uint32_t *shard, uint32_t *count);
 /* Splits CHOICE=FILE. False if there is no file. */
 bool pair_argument_parse(Arena *arena, const char *text, const char **choice, const char **file);

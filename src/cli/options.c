@@ -256,7 +256,7 @@ static const Option OPTIONS[OPTION_COUNT] = {
                         .most = 3600},
     [OPTION_EVENTUAL_TIMEOUT] = {"eventual-timeout", "SECONDS", TAKES_NUMBER, RUN | AUDIT,
                                  "how long to wait for an eventual view or event (default: 5)",
-                                 .least = 1, .most = 3600},
+                                 .takes_thousandths = true, .most = 3600},
 };
 
 const Subcommand *subcommand_at(SubcommandId id)

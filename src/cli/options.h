@@ -88,7 +88,7 @@ typedef enum OptionKind {
     TAKES_PATH, /* a file or a folder */
     TAKES_FILE,
     TAKES_FOLDER,
-    TAKES_NUMBER, /* whole, from `least` to `most` */
+    TAKES_NUMBER, /* from `least` to `most`; whole, unless `takes_thousandths` */
     TAKES_CHOICE,
     TAKES_CHOICE_AND_FILE, /* CHOICE=FILE */
     TAKES_PATTERN,
@@ -103,6 +103,7 @@ typedef struct Option {
     uint32_t subcommands; /* a bit for each SubcommandId that takes it */
     const char *help;
     bool repeats;
+    bool takes_thousandths;
     uint32_t least;
     uint32_t most;
     Strings (*choices)(Arena *arena);

@@ -115,5 +115,10 @@ const char *target_build(Cli *cli, OptionId needed_by)
 
 int64_t target_eventual_timeout_ms(const Cli *cli)
 {
-    return (int64_t)cli_number(cli, OPTION_EVENTUAL_TIMEOUT, 0) * 1000;
+    int64_t milliseconds = 0;
+    if (!cli_has(cli, OPTION_EVENTUAL_TIMEOUT))
+        return 0;
+    thousandths_argument_parse(cli_text(cli, OPTION_EVENTUAL_TIMEOUT), &milliseconds);
+    /* To the runner, 0 is the default. */
+    return milliseconds ? milliseconds : 1;
 }
