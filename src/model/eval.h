@@ -7,6 +7,7 @@
  * REAL_NOW_EARLIEST and REAL_NOW_LATEST agrees. */
 #pragma once
 
+#include "model/origin.h"
 #include "model/store.h"
 
 #define REAL_NOW_EARLIEST 1672531200LL /* 2023-01-01, before any runner's clock */
@@ -39,12 +40,23 @@ typedef struct Env {
     const Value *now; /* a timestamp, of ORIGIN_CLOCK in synthesis; NULL without a clock */
 } Env;
 
+typedef struct Reading {
+    const Value *value;   /* NULL where there is none */
+    bool is_unwritten;    /* because nothing wrote a required field */
+    bool lacks_attribute; /* because the variant does not have that attribute */
+} Reading;
+
+Reading eval_reading(const Env *env, const Path *path);
 /* NULL where there is no value. Whatever lies inside an open value is open too. */
 const Value *eval_path(const Env *env, const Path *path);
 const Value *eval_operand(const Env *env, const Operand *operand);
 /* False if the result is unknown; else *value is the result, or null for absent. */
 bool eval_expr(const Env *env, const Expr *expr, const Value **value);
+/* A NULL predicate is true. */
 Truth eval_pred(const Env *env, const Pred *pred);
+/* As a filter: an unknown that only absent Optionals cause is false. What stays unknown rests on an
+ * open value or an unwritten required field. */
+Truth eval_selects(const Env *env, const Pred *pred);
 /* `where` and the test, over the env's store. */
 Truth eval_row_set(const Env *env, const RowSet *row_set);
 /* As sorting ranks two values of this type. False if their origins leave the order open. */

@@ -102,6 +102,10 @@ typedef struct Creation {
 } Creation;
 
 Creation model_creation(const Model *model, const Outcome *outcome);
+Creation result_creation(const Result *result, const Outcome *outcome);
+/* Whether the branch's when_subject_state and when_state_changes, if any, admit this state. */
+bool model_admits_state(const Model *model, const Outcome *outcome, const Guard *guard,
+                        const State *state);
 /* The states that when_subject_state or when_state_changes admit; false if it has neither. */
 bool model_held_states(Arena *arena, const Model *model, const Outcome *outcome, States *states);
 bool model_grants(const Model *model, const Actor *actor, const Command *command);

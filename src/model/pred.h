@@ -6,6 +6,11 @@
 
 typedef enum Truth { TRUTH_FALSE, TRUTH_TRUE, TRUTH_UNKNOWN } Truth;
 
+static inline Truth truth_of(bool holds)
+{
+    return holds ? TRUTH_TRUE : TRUTH_FALSE;
+}
+
 typedef enum Root {
     ROOT_INPUT,
     ROOT_CALLER,
@@ -163,6 +168,7 @@ void pred_collect_paths(Arena *arena, const Pred *root, Paths *paths);
 void expr_collect_paths(Arena *arena, const Expr *expr, Paths *paths);
 bool pred_reads_now(const Pred *root);
 bool pred_equal(const Pred *left, const Pred *right);
+bool expr_equal(const Expr *left, const Expr *right);
 bool path_equal(const Path *left, const Path *right);
 /* The type of the operand's value: type_base of a path's, Timestamp for `now`; NULL for a literal.
  */
@@ -173,5 +179,8 @@ bool comparison_is_ordering(Comparison comparison);
 bool comparison_holds(Comparison comparison, int order);
 /* `<` and `<=` change places, as do `>` and `>=`, and `==` and `!=`. */
 Comparison comparison_toggled(Comparison comparison);
+/* What holds when this one does not; what holds with the sides exchanged. */
+Comparison comparison_negated(Comparison comparison);
+Comparison comparison_mirrored(Comparison comparison);
 const char *comparison_symbol(Comparison comparison);
 const char *comparison_keyword(Comparison comparison);

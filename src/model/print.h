@@ -11,7 +11,6 @@ const Value *pred_document(Arena *arena, const Pred *pred);
 /* As `sets` would spell it, as data and on one line. */
 const Value *source_document(Arena *arena, const Source *source);
 const char *source_display(Arena *arena, const Source *source);
-bool source_equal(const Source *left, const Source *right);
 
 /* One declaration in canonical form: its meaning, without layout, comments, prose or positions. */
 const Value *model_declaration(Arena *arena, const Model *model, DeclarationKind kind, Name name);

@@ -494,6 +494,12 @@ const Outcome *command_outcome(const Command *command, const char *name);
 const State *entity_state(const Entity *entity, const char *name);
 bool states_contain(States states, const State *state);
 const Assignment *assignments_find(Assignments assignments, Name target);
+bool outcomes_contain(Outcomes outcomes, const Outcome *outcome);
+bool source_equal(const Source *left, const Source *right);
+/* In any order. */
+bool assignments_equal(Assignments left, Assignments right);
+/* The policy that takes this refusal; for NULL, the fallback. */
+const Policy *reaction_policy(const Reaction *reaction, const Outcome *refusal);
 /* By command name, then by outcome name. */
 int outcome_compare(const Outcome *left, const Outcome *right);
 /* Assignable, or allowed by a conversion. */

@@ -23,6 +23,8 @@ Row *row_new(Arena *arena, const Entity *entity, uint32_t birth);
 Row *row_copy(Arena *arena, const Row *row);
 void row_set_state(Row *row, const State *state);
 bool row_equal(const Row *left, const Row *right);
+/* Its written slots, by name. */
+const Value *row_object(Arena *arena, const Row *row);
 
 /* A slice of the store, oldest first. */
 Rows store_rows(Store store, const Entity *entity);
