@@ -69,7 +69,7 @@ static Truths joined(bool is_all, Truths so_far, Truths child)
 }
 
 /* What a test gives when this reading has no value. */
-static Truths without_value(Reading reading)
+static Truths without_value(PathReading reading)
 {
     if (reading.lacks_attribute)
         return IS_FALSE;
@@ -102,9 +102,9 @@ static const Value *shifted(Arena *arena, const Value *value, Wide offset)
     return instant;
 }
 
-static Reading read_operand(const Env *env, const Operand *operand)
+static PathReading read_operand(const Env *env, const Operand *operand)
 {
-    Reading reading = {0};
+    PathReading reading = {0};
     switch (operand->kind) {
     case OPERAND_LITERAL:
         reading.value = operand->literal;
@@ -261,8 +261,8 @@ static Truths test_text_equals(const Pred *pred, const Value *value)
 
 static Truths test_pair(const Env *env, const Pred *pred)
 {
-    Reading left = read_operand(env, &pred->left);
-    Reading right = read_operand(env, &pred->right);
+    PathReading left = read_operand(env, &pred->left);
+    PathReading right = read_operand(env, &pred->right);
     if (!left.value && !left.is_unwritten)
         return without_value(left);
     if (!right.value)
@@ -410,8 +410,8 @@ static Truths test_present(const Env *env, const Pred *pred, const Value *value)
 
 static Truths test_left(const Env *env, const Pred *pred)
 {
-    Reading reading = pred->left.kind == OPERAND_NOW ? read_operand(env, &pred->left)
-                                                     : eval_reading(env, pred->left.path);
+    PathReading reading = pred->left.kind == OPERAND_NOW ? read_operand(env, &pred->left)
+                                                         : eval_reading(env, pred->left.path);
     if (!reading.value)
         return without_value(reading);
     return unless_absent(reading.value, test_present(env, pred, reading.value));

@@ -40,13 +40,13 @@ typedef struct Env {
     const Value *now; /* a timestamp, of ORIGIN_CLOCK in synthesis; NULL without a clock */
 } Env;
 
-typedef struct Reading {
+typedef struct PathReading {
     const Value *value;   /* NULL where there is none */
     bool is_unwritten;    /* because nothing wrote a required field */
     bool lacks_attribute; /* because the variant does not have that attribute */
-} Reading;
+} PathReading;
 
-Reading eval_reading(const Env *env, const Path *path);
+PathReading eval_reading(const Env *env, const Path *path);
 /* NULL where there is no value. Whatever lies inside an open value is open too. */
 const Value *eval_path(const Env *env, const Path *path);
 const Value *eval_operand(const Env *env, const Operand *operand);

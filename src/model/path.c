@@ -5,12 +5,12 @@
 #include "model/eval.h"
 #include "model/scalar.h"
 
-static Reading read_slot(const Row *row, uint32_t slot)
+static PathReading read_slot(const Row *row, uint32_t slot)
 {
     if (!row)
-        return (Reading){0};
+        return (PathReading){0};
     const Value *value = row->slots[slot];
-    return (Reading){
+    return (PathReading){
         .value = value,
         .is_unwritten = !value && !type_is_optional(row->entity->slots.items[slot].type),
     };
@@ -24,12 +24,12 @@ static const Value *bound_value(const Env *env, Name name)
     return NULL;
 }
 
-static Reading read_member(const Value *record, Name head)
+static PathReading read_member(const Value *record, Name head)
 {
-    return (Reading){.value = head ? value_member(record, head) : record};
+    return (PathReading){.value = head ? value_member(record, head) : record};
 }
 
-static Reading read_head(const Env *env, const Path *path)
+static PathReading read_head(const Env *env, const Path *path)
 {
     switch (path->root) {
     case ROOT_INPUT:
@@ -45,14 +45,14 @@ static Reading read_head(const Env *env, const Path *path)
     case ROOT_VALUE:
         return read_member(env->value, path->head);
     case ROOT_BINDER:
-        return (Reading){.value = bound_value(env, path->head)};
+        return (PathReading){.value = bound_value(env, path->head)};
     case ROOT_EVENT:
         return read_member(env->event, path->head);
     case ROOT_CONTEXT:
     case ROOT_HOST_CONTEXT:
         return read_member(env->context, path->head);
     case ROOT_HOST_READ:
-        return (Reading){0};
+        return (PathReading){0};
     case ROOT_RESPONSE:
         return read_member(env->response, path->head);
     case ROOT_PAYLOAD:
@@ -70,30 +70,30 @@ static const Value *size_of(Arena *arena, const Value *value)
     return value->kind == VALUE_OBJECT ? value_integer(arena, value->object.count) : NULL;
 }
 
-static Reading read_attribute(const Type *type, const Value *value, Name attribute)
+static PathReading read_attribute(const Type *type, const Value *value, Name attribute)
 {
     const Variant *variant = value->kind == VALUE_TEXT ? type_variant(type, value->text) : NULL;
     const Value *found = variant ? value_member(variant->attributes, attribute) : NULL;
-    return (Reading){.value = found, .lacks_attribute = value_is_absent(found)};
+    return (PathReading){.value = found, .lacks_attribute = value_is_absent(found)};
 }
 
 /* `type` is that of `value`. */
-static Reading read_segment(const Env *env, const Type *type, const Value *value,
-                            const Segment *segment)
+static PathReading read_segment(const Env *env, const Type *type, const Value *value,
+                                const Segment *segment)
 {
     switch (segment->kind) {
     case SEGMENT_MEMBER:
         return read_member(value, segment->name);
     case SEGMENT_ELEMENT:
         if (value->kind != VALUE_LIST || segment->index >= value->list.count)
-            return (Reading){0};
-        return (Reading){.value = value->list.items[segment->index]};
+            return (PathReading){0};
+        return (PathReading){.value = value->list.items[segment->index]};
     case SEGMENT_COUNT:
-        return (Reading){.value = size_of(env->arena, value)};
+        return (PathReading){.value = size_of(env->arena, value)};
     case SEGMENT_UTF8_BYTES:
         if (value->kind != VALUE_TEXT)
-            return (Reading){0};
-        return (Reading){.value = value_integer(env->arena, value->length)};
+            return (PathReading){0};
+        return (PathReading){.value = value_integer(env->arena, value->length)};
     case SEGMENT_ATTRIBUTE:
         return read_attribute(type, value, segment->name);
     case SEGMENT_REFERENCE:
@@ -124,9 +124,9 @@ static const Value *open_part(Arena *arena, const Value *whole, const Segment *s
     return value_open(arena, stand_in, recipe, may_be_absent);
 }
 
-Reading eval_reading(const Env *env, const Path *path)
+PathReading eval_reading(const Env *env, const Path *path)
 {
-    Reading reading = read_head(env, path);
+    PathReading reading = read_head(env, path);
     const Type *type = path->head_type;
     EACH (segment, path->segments) {
         const Value *whole = reading.value;
@@ -134,7 +134,7 @@ Reading eval_reading(const Env *env, const Path *path)
             break;
         reading = read_segment(env, type, whole, segment);
         if (!whole->is_plain && hides_segment(whole, segment))
-            reading = (Reading){.value = open_part(env->arena, whole, segment, reading.value)};
+            reading = (PathReading){.value = open_part(env->arena, whole, segment, reading.value)};
         type = segment->type;
     }
     if (value_is_surely_absent(reading.value))
