@@ -174,14 +174,6 @@ static Map index_strangers(SiteSearch *search)
     return index;
 }
 
-static bool emits(const Result *result, const Event *event)
-{
-    EACH (emission, result->emits)
-        if (emission->event == event)
-            return true;
-    return false;
-}
-
 /* The first event that the outcome does not emit and that has `needed`, best from its own domain.
  */
 static const Event *stranger(SiteSearch *search, const Map *index, const Outcome *outcome,
@@ -191,7 +183,7 @@ static const Event *stranger(SiteSearch *search, const Map *index, const Outcome
     for (size_t i = 0; i < COUNT_OF(scopes); i++) {
         Events events = index_get(index, index_key(field_key(needed), scopes[i]));
         EACH (event, events)
-            if (!emits(model_result(search->model, outcome), *event))
+            if (!result_emits(model_result(search->model, outcome), *event))
                 return *event;
     }
     return NULL;
