@@ -205,7 +205,7 @@ static void collect_whole_mutant(void *context, Worker *worker, size_t index)
         return;
     SuiteRun run = read_run(collection, worker, &emission->mutants[index].suite);
     collecting->altered[index] = run.altered;
-    if (run.altered)
+    if (!run.suite)
         return;
     Evidence evidence = emission->mutants[index].evidence;
     if (!emission->has_forecast)

@@ -25,7 +25,7 @@ static const Placement *place(Packing *packing, const Scenario *scenario)
         versions = NEW(packing->arena, uint32_t);
         map_put_string(packing->arena, &packing->versions, scenario->id, versions);
     }
-    if (*versions == packing->suites.count)
+    if (*versions >= packing->suites.count)
         PUSH(packing->arena, packing->suites, (Scenarios){0});
     PUSH(packing->arena, packing->suites.items[*versions], scenario);
     return remember(packing, scenario, ++*versions);

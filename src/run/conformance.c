@@ -371,7 +371,7 @@ static bool read_results(Arena *arena, Document document, ScenarioStatuses *outc
         ScenarioStatus outcome = {.scenario = document_text(result, "scenario_id", REQUIRED)};
         const char *status = document_text(result, "status", REQUIRED);
         document_text(result, "message", OPTIONAL);
-        if (!document_ok(result))
+        if (!outcome.scenario || !document_ok(result))
             return false;
         if (!status_parse(status, &outcome.status) || outcome.status == STATUS_SKIPPED)
             return fail_with(document.failure,
