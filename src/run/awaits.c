@@ -52,13 +52,11 @@ void step_await_outcome(Run *run, const Step *step)
     const Value *answer = instance && stated ? await(run, step, instance, stated) : NULL;
     if (!answer)
         return;
-    CommandResult result;
     if (!was_reached(answer)) {
         check_failed(run, "the system did not issue %s", step->subject);
         run->is_stopped = true;
-    } else if (!wire_read_result(run->arena, value_get(answer, "result"), &result)) {
-        check_broken(run, "the target's answer to await_outcome holds no result");
     } else {
+        CommandResult result = wire_read_result(run->arena, value_get(answer, "result"));
         run->awaited = value_get(answer, "input");
         run_take_result(run, &(CommandCall){.command = step->subject, .input = run->awaited},
                         &result);

@@ -1,16 +1,11 @@
 /* The runner's only way to the target, which is why tracing lives here. */
 #include "base/json.h"
 #include "run/runner.h"
-
-#include <stdlib.h>
+#include "target/wire.h"
 
 /* A macro, so that the arguments cost nothing unless someone is listening. */
 #define TRACE(run, ...) ((run)->options->trace ? trace_line((run), __VA_ARGS__) : (void)0)
-#define CALL(run, operation, ...)                                                                  \
-    ((run)->target->ops->operation ? (run)->target->ops->operation((run)->target, __VA_ARGS__)     \
-                                   : not_implemented)
-
-static const TargetReply not_implemented = {TARGET_UNSUPPORTED, "it has no such operation", false};
+#define CALL(run, ...) TARGET_CALL((run)->target, __VA_ARGS__)
 
 CHECK_FORMAT(2) static void trace_line(Run *run, const char *format, ...)
 {
@@ -159,7 +154,7 @@ TargetReply call_establish(Run *run, const Step *step, const Value *identity, co
 
 TargetReply call_hold_now(Run *run, int64_t epoch_seconds)
 {
-    TRACE(run, "> hold_now %s", instant_text(run->arena, epoch_seconds));
+    TRACE(run, "> hold_now %s", wire_instant(run->arena, epoch_seconds));
     return answered(run, CALL(run, hold_now, epoch_seconds));
 }
 

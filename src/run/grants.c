@@ -1,20 +1,9 @@
 /* Requests that must be refused for want of a grant, and must publish nothing. */
 #include "run/runner.h"
 
-#include <stdlib.h>
-#include <string.h>
-
-static int compare_names(const void *name, const void *item)
-{
-    return strcmp(name, *(const Name *)item);
-}
-
 bool is_other_event(const Run *run, Names except, Name event)
 {
-    Names declared = run->options->events;
-    return !strings_contain(except, event) && declared.count &&
-           bsearch(event, (const void *)declared.items, declared.count, sizeof(Name),
-                   compare_names);
+    return !strings_contain(except, event) && names_contain_sorted(run->options->events, event);
 }
 
 static bool is_watched(const Run *run, const Step *step, Name event)

@@ -112,7 +112,6 @@ bool poll_again(Run *run, Poll *poll, bool is_waiting);
 int64_t run_deadline(Run *run);
 /* The one instant, in epoch seconds, from which every offset of the scenario counts. */
 int64_t run_anchor(Run *run);
-const char *instant_text(Arena *arena, int64_t epoch_seconds);
 /* The `now` of a target that has no clock of its own. */
 int64_t run_now_ms(void);
 

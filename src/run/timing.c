@@ -1,6 +1,5 @@
 /* A scenario's clocks: polling, the anchor of `now`, and the steps about elapsed time. */
 #include "base/clock.h"
-#include "base/instant.h"
 #include "run/runner.h"
 
 #define LOGICAL_EPOCH_MS 1700000000000LL
@@ -24,13 +23,6 @@ int64_t run_anchor(Run *run)
         run->anchor =
             ((run->target->runs_in_real_time ? clock_epoch_ms() : run_now_ms()) + 999) / 1000;
     return run->anchor;
-}
-
-const char *instant_text(Arena *arena, int64_t epoch_seconds)
-{
-    Text text = {.arena = arena};
-    instant_print(&text, number_of(epoch_seconds));
-    return text_string(&text);
 }
 
 int64_t run_deadline(Run *run)

@@ -1,5 +1,6 @@
 /* Resolves a step's references, and matches its fields against what a target answered. */
 #include "run/runner.h"
+#include "target/wire.h"
 
 #include <stdlib.h>
 #include <string.h>
@@ -47,7 +48,7 @@ static const Value *resolve_reference(Run *run, const Reference *reference)
         return bound(run, value_get(run->fixtures, reference->name), "fixture", reference->name);
     case REFERENCE_NOW_OFFSET:
         return value_text(run->arena,
-                          instant_text(run->arena, run_anchor(run) + reference->seconds));
+                          wire_instant(run->arena, run_anchor(run) + reference->seconds));
     case REFERENCE_AWAITED:
         return bound(run, run->awaited ? or_null(field_at(run->awaited, reference->field)) : NULL,
                      "awaited input", reference->field);

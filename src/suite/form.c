@@ -230,6 +230,15 @@ const char *subject_owner_key(SubjectKind kind)
     return kind == SUBJECT_TRANSITION ? "entity" : NULL;
 }
 
+bool purpose_is_valid(const char *purpose)
+{
+    size_t count = 0;
+    for (; *purpose; count++)
+        if (scalar_is_control(utf8_next(&purpose)))
+            return false;
+    return count > 0 && count <= PURPOSE_LIMIT;
+}
+
 bool sort_key_parse(const char *text, SortKey *key)
 {
     size_t length = strcspn(text, " ");

@@ -10,8 +10,6 @@ enum {
     PURPOSE_LIMIT = 200,
 };
 
-#define SUITE_VERSION_PREFIX "ess-conformance/"
-
 /* Where a member is kept in a Step, and how it is spelled. `FORMS` are value forms by field. */
 typedef enum Slot {
     SLOT_COMMAND, /* these five are `subject` */
@@ -73,6 +71,8 @@ const char *presence_word(Presence presence);
 int presence_named(const char *word);
 /* The key of the owner in an outcome's or a transition's name; NULL for the other kinds. */
 const char *subject_owner_key(SubjectKind kind);
+
+bool purpose_is_valid(const char *purpose);
 
 /* A purpose holds none of these. */
 static inline bool scalar_is_control(uint32_t scalar)

@@ -1,6 +1,7 @@
 /* Scenarios' identity and order. */
 #include "suite/suite.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 static void hash_name(Hash *hash, Name name)
@@ -97,6 +98,17 @@ const Scenario *scenarios_find(Scenarios scenarios, const char *id)
             low = middle + 1;
     }
     return NULL;
+}
+
+static int compare_with_name(const void *name, const void *item)
+{
+    return strcmp(name, *(const Name *)item);
+}
+
+bool names_contain_sorted(Names names, const char *name)
+{
+    return names.count &&
+           bsearch(name, (const void *)names.items, names.count, sizeof(Name), compare_with_name);
 }
 
 static int compare_optional(const char *left, const char *right)

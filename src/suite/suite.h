@@ -189,6 +189,7 @@ typedef struct SuiteDelta {
     Refusals removed_refusals;
 } SuiteDelta;
 
+#define SUITE_VERSION_PREFIX "ess-conformance/"
 enum { SUITE_OLDEST_WRITTEN = 34, SUITE_NEWEST = 63 };
 
 /* Sets `content`, once the steps are final. */
@@ -208,6 +209,8 @@ const char *step_name(const Step *step);
 unsigned scenario_version(const Scenario *scenario);
 void scenarios_sort(Scenarios *scenarios);
 const Scenario *scenarios_find(Scenarios scenarios, const char *id);
+/* For names in byte order, such as the catalog of events. */
+bool names_contain_sorted(Names names, const char *name);
 int refusal_compare(const Refusal *left, const Refusal *right);
 void refusals_sort(Refusals *refusals);
 /* Everything but the digests. */

@@ -1,4 +1,6 @@
 #include "target/wire.h"
+
+#include "base/instant.h"
 #include "suite/members.h"
 
 #include <stdlib.h>
@@ -85,24 +87,10 @@ RECORD(target_errors, MUST_HOLD("unsupported", RECORD, unsupported),
        MUST_HOLD("not_granted", RECORD, not_granted));
 /* clang-format on */
 
-static bool fits(const WireForm *form, const Value *value);
-
-static bool record_fits(const WireForm *members, const Value *record)
-{
-    uint32_t known = 0;
-    for (const WireForm *member = members; member->key; member++) {
-        const Value *value = value_get(record, member->key);
-        known += value != NULL;
-        if (value_is_absent(value) ? !member->is_optional : !fits(member, value))
-            return false;
-    }
-    return known == record->object.count;
-}
-
-static bool fits(const WireForm *form, const Value *value)
+static bool kind_fits(WireKind kind, const Value *value)
 {
     int64_t count;
-    switch (form->kind) {
+    switch (kind) {
     case WIRE_NULL:
         return value->kind == VALUE_NULL;
     case WIRE_TEXT:
@@ -114,41 +102,57 @@ static bool fits(const WireForm *form, const Value *value)
     case WIRE_BOOL:
         return value->kind == VALUE_BOOL;
     case WIRE_VALUES:
-        return value->kind == VALUE_OBJECT;
     case WIRE_RECORD:
-        return value->kind == VALUE_OBJECT && record_fits(form->inner, value);
+        return value->kind == VALUE_OBJECT;
     case WIRE_LIST:
-        if (value->kind != VALUE_LIST)
-            return false;
-        EACH (item, value->list)
-            if (!fits(form->inner, *item))
-                return false;
-        return true;
+        return value->kind == VALUE_LIST;
     }
     abort();
 }
 
-static bool variant_fits(const WireForm *variants, const char *tag, const Value *value)
+static const char *misfit(const WireForm *form, const Value *value, const char *name)
+{
+    if (form->is_optional && value_is_absent(value))
+        return NULL;
+    if (!value || !kind_fits(form->kind, value))
+        return name;
+    const char *found = NULL;
+    if (form->kind == WIRE_LIST)
+        for (uint32_t i = 0; i < value->list.count && !found; i++)
+            found = misfit(form->inner, value->list.items[i], name);
+    if (form->kind != WIRE_RECORD)
+        return found;
+    uint32_t known = 0;
+    for (const WireForm *member = form->inner; member->key && !found; member++) {
+        const Value *held = value_get(value, member->key);
+        known += held != NULL;
+        found = misfit(member, held, member->key);
+    }
+    return found || known == value->object.count ? found : name;
+}
+
+static const char *variant_misfit(const WireForm *variants, const char *tag, const Value *value,
+                                  const char *name)
 {
     for (const WireForm *variant = variants; variant->key; variant++)
         if (string_equal(variant->key, text_at(value, tag)))
-            return fits(variant, value);
-    return false;
+            return misfit(variant, value, name);
+    return tag;
 }
 
-bool wire_answer_fits(const char *operation, const Value *ok)
+const char *wire_answer_misfit(const char *operation, const Value *ok)
 {
     if (string_equal(operation, "await_outcome"))
-        return variant_fits(await_answers, "answer", ok);
+        return variant_misfit(await_answers, "answer", ok, "ok");
     const WireForm *answer = answers;
     while (answer->key && !string_starts_with(operation, answer->key))
         answer++;
-    return fits(answer, ok);
+    return misfit(answer, ok, "ok");
 }
 
-bool wire_error_fits(const Value *target_error)
+const char *wire_error_misfit(const Value *target_error)
 {
-    return variant_fits(target_errors, "kind", target_error);
+    return variant_misfit(target_errors, "kind", target_error, "target_error");
 }
 
 Name wire_name(const Value *object, const char *key)
@@ -157,24 +161,64 @@ Name wire_name(const Value *object, const char *key)
     return text ? name_intern(text) : NULL;
 }
 
-bool wire_read_result(Arena *arena, const Value *document, CommandResult *result)
+const Value *wire_outcome(Arena *arena, Name command, Name name)
 {
-    if (!document || !wire_answer_fits("execute_command", document))
-        return false;
+    Members members = {0};
+    members_add_text(arena, &members, "command", command);
+    members_add_text(arena, &members, "outcome", name);
+    return value_object(arena, members);
+}
+
+const char *wire_instant(Arena *arena, int64_t epoch_seconds)
+{
+    Text text = {.arena = arena};
+    instant_print(&text, number_of(epoch_seconds));
+    return text_string(&text);
+}
+
+static const Value *named_values(Arena *arena, const char *name_key, Name name,
+                                 const char *values_key, const Value *values)
+{
+    Members members = {0};
+    members_add_text(arena, &members, name_key, name);
+    members_add(arena, &members, values_key, values ? values : value_object(arena, (Members){0}));
+    return value_object(arena, members);
+}
+
+const Value *wire_result(Arena *arena, const CommandResult *result)
+{
+    Members members = {0};
+    if (result->outcome)
+        members_add(arena, &members, "outcome",
+                    wire_outcome(arena, result->command, result->outcome));
+    if (result->error)
+        members_add(arena, &members, "error",
+                    named_values(arena, "error", result->error, "fields", result->error_fields));
+    members_add_text(arena, &members, "consistency", result->consistency);
+    Values published = {0};
+    EACH (item, result->events)
+        PUSH(arena, published, named_values(arena, "event", item->event, "payload", item->payload));
+    members_add(arena, &members, "direct_events", value_list(arena, published));
+    members_add(arena, &members, "response", result->response);
+    return value_object(arena, members);
+}
+
+CommandResult wire_read_result(Arena *arena, const Value *document)
+{
     const Value *taken = value_get(document, "outcome");
     const Value *reported = value_get(document, "error");
     const Value *response = value_get(document, "response");
-    *result = (CommandResult){.command = wire_name(taken, "command"),
-                              .outcome = wire_name(taken, "outcome"),
-                              .error = wire_name(reported, "error"),
-                              .error_fields = value_get(reported, "fields"),
-                              .consistency = text_at(document, "consistency"),
-                              .response = value_is_absent(response) ? NULL : response};
+    CommandResult result = {.command = wire_name(taken, "command"),
+                            .outcome = wire_name(taken, "outcome"),
+                            .error = wire_name(reported, "error"),
+                            .error_fields = value_get(reported, "fields"),
+                            .consistency = text_at(document, "consistency"),
+                            .response = value_is_absent(response) ? NULL : response};
     Values published = list_at(document, "direct_events");
     EACH (item, published)
-        PUSH(arena, result->events,
+        PUSH(arena, result.events,
              (Occurrence){wire_name(*item, "event"), value_get(*item, "payload")});
-    return true;
+    return result;
 }
 
 Members wire_view_request(Arena *arena, const ViewCall *call)

@@ -10,8 +10,18 @@
 Members wire_view_request(Arena *arena, const ViewCall *call);
 /* The text member, interned; or NULL. */
 Name wire_name(const Value *object, const char *key);
-/* False if it is no `Result`. */
-bool wire_read_result(Arena *arena, const Value *document, CommandResult *result);
-/* Whether `ok` is what this operation answers: closed, with every member of its type. */
-bool wire_answer_fits(const char *operation, const Value *ok);
-bool wire_error_fits(const Value *target_error);
+const Value *wire_outcome(Arena *arena, Name command, Name outcome);
+const char *wire_instant(Arena *arena, int64_t epoch_seconds);
+const Value *wire_result(Arena *arena, const CommandResult *result);
+/* Of a document that fits. */
+CommandResult wire_read_result(Arena *arena, const Value *document);
+/* NULL if `ok` is what this operation answers: closed, with every member of its type. Else the
+ * protocol's own name for the member at fault. */
+const char *wire_answer_misfit(const char *operation, const Value *ok);
+const char *wire_error_misfit(const Value *target_error);
+
+/* Calls an operation that the target may lack. */
+#define TARGET_CALL(target, operation, ...)                                                        \
+    ((target)->ops->operation                                                                      \
+         ? (target)->ops->operation((target), __VA_ARGS__)                                         \
+         : (TargetReply){TARGET_UNSUPPORTED, "it has no such operation", false})

@@ -1,0 +1,210 @@
+/* No message here quotes an answer, which may hold a secret: only its kind of fault and where. */
+#include "target/process_link.h"
+
+#include "base/clock.h"
+#include "base/json.h"
+#include "suite/members.h"
+#include "target/wire.h"
+
+#include <stdlib.h>
+#include <string.h>
+
+enum {
+    EXIT_STATUS_WAIT_MS = 500,
+    CLOSING_GRACE_MS = 5000,
+    IDENTITY_LIMIT = 256,
+    ERROR_TEXT_LIMIT = 4096,
+};
+
+typedef struct Exchange {
+    Link *link;
+    Arena *arena;
+    const char *operation;
+    uint64_t id;
+    int64_t limit_ms;
+} Exchange;
+
+static ChildResult stop(Link *link, int64_t grace_ms)
+{
+    Child *child = link->child;
+    link->child = NULL;
+    return child ? child_stop(child, grace_ms) : (ChildResult){0};
+}
+
+__attribute__((format(printf, 3, 4))) static TargetReply
+fault(const Exchange *exchange, const char *kind, const char *format, ...)
+{
+    stop(exchange->link, 0);
+    va_list arguments;
+    va_start(arguments, format);
+    const char *what = arena_vformat(exchange->arena, format, arguments);
+    va_end(arguments);
+    return (TargetReply){TARGET_FAULT,
+                         arena_format(exchange->arena, "%s: request %llu (%s): %s", kind,
+                                      (unsigned long long)exchange->id, exchange->operation, what),
+                         string_equal(kind, "timeout")};
+}
+
+static TargetReply stream_fault(const Exchange *exchange, ChildIo io)
+{
+    if (io == CHILD_IO_TIMEOUT)
+        return fault(exchange, "timeout", "no answer within %lld ms",
+                     (long long)exchange->limit_ms);
+    if (io == CHILD_IO_TOO_LONG)
+        return fault(exchange, "line-too-long", "the answer is over %zu bytes", WIRE_LINE_LIMIT);
+    ChildResult result = stop(exchange->link, EXIT_STATUS_WAIT_MS);
+    if (result.end == CHILD_TIMED_OUT)
+        return fault(exchange, "closed-stdout", "the adapter closed its end without answering");
+    return fault(exchange, "exited", "the adapter ended with %s %d before answering",
+                 result.end == CHILD_EXITED ? "status" : "signal", result.status);
+}
+
+static TargetReply json_fault(const Exchange *exchange, JsonFault problem)
+{
+    size_t at = problem.offset;
+    switch (problem.kind) {
+    case JSON_FAULT_NOT_UTF8:
+        return fault(exchange, "not-utf8", "the answer is not UTF-8 at byte %zu", at);
+    case JSON_FAULT_NONE:
+    case JSON_FAULT_SYNTAX:
+        return fault(exchange, "not-json",
+                     "the answer is not JSON at byte %zu; an adapter's logs belong on stderr", at);
+    case JSON_FAULT_REPEATED_KEY:
+        return fault(exchange, "not-an-answer", "the answer repeats a name at byte %zu", at);
+    case JSON_FAULT_TOO_DEEP:
+        return fault(exchange, "not-an-answer", "the answer nests too deeply at byte %zu", at);
+    case JSON_FAULT_NUMBER_RANGE:
+        return fault(exchange, "number-out-of-range",
+                     "the number at byte %zu cannot be held exactly", at);
+    }
+    abort();
+}
+
+static const char *adapter_text(Arena *arena, const Value *object, const char *key)
+{
+    const Value *value = value_get(object, key);
+    size_t kept = value->length > ERROR_TEXT_LIMIT ? utf8_check(value->text, ERROR_TEXT_LIMIT)
+                                                   : value->length;
+    Text text = {.arena = arena};
+    text_add_printable(&text, arena_substring(arena, value->text, kept));
+    if (kept < value->length)
+        text_format(&text, " ... (%zu bytes more)", value->length - kept);
+    return text_string(&text);
+}
+
+static TargetReply read_error(Arena *arena, const Value *error)
+{
+    const char *kind = text_at(error, "kind");
+    if (string_equal(kind, "not_granted"))
+        return (TargetReply){.status = TARGET_NOT_GRANTED, .detail = text_at(error, "actor")};
+    if (string_equal(kind, "unsupported"))
+        return (TargetReply){.status = TARGET_UNSUPPORTED,
+                             .detail = adapter_text(arena, error, "why")};
+    return (TargetReply){.status = TARGET_UNAVAILABLE,
+                         .detail = adapter_text(arena, error, "detail")};
+}
+
+static TargetReply read_answer(const Exchange *exchange, const Value *answer, const Value **ok)
+{
+    const Value *error = value_get(answer, "target_error");
+    *ok = value_get(answer, "ok");
+    int64_t id = integer_at(answer, "id", -1);
+    if (id < 0 || answer->object.count != 2 || (!*ok && !error))
+        return fault(exchange, "not-an-answer",
+                     "an answer has `id`, one of `ok` and `target_error`, and nothing else");
+    if ((uint64_t)id != exchange->id)
+        return fault(exchange, "wrong-id", "the answer is to request %lld", (long long)id);
+    const char *misfit =
+        error ? wire_error_misfit(error) : wire_answer_misfit(exchange->operation, *ok);
+    if (misfit)
+        return fault(exchange, "not-an-answer",
+                     "`%s` is missing, has the wrong type or has an unknown member", misfit);
+    return error ? read_error(exchange->arena, error) : (TargetReply){.status = TARGET_OK};
+}
+
+static void write_request(Text *line, const Exchange *exchange, const Value *request)
+{
+    line->length = 0;
+    text_add(line, "{\"id\":");
+    text_add_unsigned(line, exchange->id);
+    text_add(line, ",\"op\":\"");
+    text_add(line, exchange->operation);
+    text_add(line, "\",\"limit_ms\":");
+    text_add_unsigned(line, (uint64_t)exchange->limit_ms);
+    text_add(line, ",\"request\":");
+    json_write(line, request, JSON_COMPACT);
+    text_add(line, "}\n");
+}
+
+TargetReply link_ask(Link *link, Arena *arena, const char *operation, const Value *request,
+                     int64_t extra_seconds, const Value **ok)
+{
+    Exchange exchange = {link, arena, operation, link->next_id++,
+                         (link->options.timeout_seconds + extra_seconds) * 1000};
+    if (!link->child)
+        return fault(&exchange, "not-started", "no adapter is running");
+    write_request(&link->line, &exchange, request);
+    int64_t deadline = clock_ms() + exchange.limit_ms;
+    const char *line = NULL;
+    size_t length = 0;
+    ChildIo io = child_write(link->child, link->line.bytes, link->line.length, deadline);
+    if (io == CHILD_IO_DONE)
+        io = child_read_line(link->child, WIRE_LINE_LIMIT, deadline, &line, &length);
+    if (io != CHILD_IO_DONE)
+        return stream_fault(&exchange, io);
+    JsonFault problem;
+    const Value *answer = json_parse(arena, line, length, &problem);
+    return answer ? read_answer(&exchange, answer, ok) : json_fault(&exchange, problem);
+}
+
+static bool take_identity(Link *link, Arena *arena, const Value *ok, Failure *failure)
+{
+    const Value *implementation = value_get(ok, "implementation");
+    if (!string_equal(text_at(ok, "speaks"), WIRE_PROTOCOL))
+        return fail_with(failure, "the adapter speaks `%s`, and specmut speaks " WIRE_PROTOCOL,
+                         adapter_text(arena, ok, "speaks"));
+    EACH (member, implementation->object)
+        if (member->value->length > IDENTITY_LIMIT)
+            return fail_with(failure, "the adapter's %s is over %d bytes", member->name,
+                             IDENTITY_LIMIT);
+    const char *name = adapter_text(arena, implementation, "name");
+    const char *version = adapter_text(arena, implementation, "version");
+    if (!link->name) {
+        link->name = arena_string(link->arena, name);
+        link->version = arena_string(link->arena, version);
+    }
+    return (string_equal(name, link->name) && string_equal(version, link->version)) ||
+           fail_with(failure, "the adapter was `%s %s` and came back as `%s %s`", link->name,
+                     link->version, name, version);
+}
+
+static bool start(Link *link, Arena *arena, Failure *failure)
+{
+    ChildOptions options = {.argv = link->options.argv, .folder = link->options.folder};
+    link->child = child_start(&options, failure);
+    if (!link->child)
+        return false;
+    link->next_id = 0;
+    const Value *ok = NULL;
+    TargetReply reply = link_ask(link, arena, "handshake", link->greeting, 0, &ok);
+    if (reply.status == TARGET_OK)
+        return take_identity(link, arena, ok, failure);
+    return fail_with(failure, "the handshake with the adapter failed: %s",
+                     reply.status == TARGET_NOT_GRANTED ? "it answered not_granted" : reply.detail);
+}
+
+TargetReply link_connect(Link *link, Arena *arena)
+{
+    Failure failure = {.arena = arena};
+    if (!link->child && !link->lost && !start(link, arena, &failure)) {
+        stop(link, 0);
+        link->lost =
+            arena_format(link->arena, "%s%s", link->name ? "not-started: " : "", failure.message);
+    }
+    return (TargetReply){.status = link->lost ? TARGET_FAULT : TARGET_OK, .detail = link->lost};
+}
+
+void link_close(Link *link)
+{
+    stop(link, CLOSING_GRACE_MS);
+}
