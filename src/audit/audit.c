@@ -165,6 +165,7 @@ void audit_prepare(Audit *audit)
     Arena *arena = audit->arena;
     const AuditRequest *request = &audit->request;
     audit_list(audit);
+    audit->prover = prover_new(audit->arena, audit->request.spec);
     SynthOptions options = {.component = request->component,
                             .max_version = request->max_version,
                             .omits_denials = !selects_grants(request->classes),

@@ -32,6 +32,7 @@ typedef struct Audit {
     Sites mutants; /* from audit_list on, in step with the result's */
     /* From audit_prepare on. */
     const Synthesis *synthesis;
+    const Prover *prover;
     Suite suite; /* the baseline, with the authored scenarios */
     Refusals refusals;
     RunOptions run_options;

@@ -80,8 +80,9 @@ static Proof find_proof(const Diagnosis *diagnosis, bool suite_fails, Scenarios 
     Arena *arena = &diagnosis->worker->item;
     const AuditRequest *request = &diagnosis->audit->request;
     if (!suite_fails && !any_fails_beyond_names(diagnosis, leads))
-        return prove_equivalent(arena, request->spec, diagnosis->site);
-    return request->scored_suite ? (Proof){0} : prove_named(arena, request->spec, diagnosis->site);
+        return prove_equivalent(arena, diagnosis->audit->prover, diagnosis->site);
+    return request->scored_suite ? (Proof){0}
+                                 : prove_named(arena, diagnosis->audit->prover, diagnosis->site);
 }
 
 static void record_trace(const Diagnosis *diagnosis, Trace trace)
@@ -104,17 +105,17 @@ static void record_cause(const Diagnosis *diagnosis, Cause cause, const char *de
 static void find_cause(const Diagnosis *diagnosis, Scenarios leads)
 {
     Arena *arena = &diagnosis->worker->item;
-    const Spec *spec = diagnosis->audit->request.spec;
-    const char *remedy = leads.count ? NULL : prove_unobserved(arena, spec, diagnosis->site);
+    const Prover *prover = diagnosis->audit->prover;
+    const char *remedy = leads.count ? NULL : prove_unobserved(arena, prover, diagnosis->site);
     if (remedy) {
         record_cause(diagnosis, CAUSE_UNOBSERVED, remedy);
         return;
     }
-    Trace trace = prove_trace(arena, spec, diagnosis->site, leads);
+    Trace trace = prove_trace(arena, prover, diagnosis->site, leads);
     record_trace(diagnosis, trace);
     /* A looser rule excuses the mutant's own suite, but not a given one that could catch it. */
     bool may_be_looser = !diagnosis->audit->request.scored_suite || !trace.scenario;
-    const char *loosened = may_be_looser ? prove_looser(arena, spec, diagnosis->site) : NULL;
+    const char *loosened = may_be_looser ? prove_looser(arena, prover, diagnosis->site) : NULL;
     if (loosened)
         record_cause(diagnosis, CAUSE_LOOSER_RULE, loosened);
     else if (trace.scenario)

@@ -8,7 +8,7 @@ bool command_validate(Cli *cli)
     if (!spec)
         return false;
     Diags warnings = {.arena = cli->arena};
-    prove_warnings(&(Model){.spec = spec}, &warnings);
+    prove_warnings(spec, &warnings);
     cli_note_diags(cli->arena, &warnings);
     return cli_print_line(cli, "%s %s — %u file(s), valid", spec->system, spec->version,
                           spec->files.count);

@@ -5,6 +5,11 @@
 #include "mutate/mutate.h"
 #include "suite/suite.h"
 
+/* What is known of a specification whatever the mutant. Threads may share one. */
+typedef struct Prover Prover;
+
+const Prover *prover_new(Arena *arena, const Spec *spec);
+
 typedef struct Proof {
     const char *kind; /* NULL is no proof; else a documented name, such as `dead-guard` */
     const char *text; /* one sentence */
@@ -15,17 +20,17 @@ typedef struct Proof {
 } Proof;
 
 /* Only those three, which are recorded whatever the verdict. Cheap enough for every mutant. */
-Proof prove_named(Arena *arena, const Spec *spec, const Site *site);
+Proof prove_named(Arena *arena, const Prover *prover, const Site *site);
 /* Those, or any other proof that no well-typed request sequence tells the two apart, outcome names
  * aside. For a mutant that nothing killed. */
-Proof prove_equivalent(Arena *arena, const Spec *spec, const Site *site);
+Proof prove_equivalent(Arena *arena, const Prover *prover, const Site *site);
 
 /* If the edit changes only what no view, guard, event or error exposes: the remedy, naming the view
  * field to add. Else NULL. */
-const char *prove_unobserved(Arena *arena, const Spec *spec, const Site *site);
+const char *prove_unobserved(Arena *arena, const Prover *prover, const Site *site);
 /* If the mutant merely leaves open a value that the original fixes, so that no correct target can
  * fail its suite (A2): which value. Else NULL. */
-const char *prove_looser(Arena *arena, const Spec *spec, const Site *site);
+const char *prove_looser(Arena *arena, const Prover *prover, const Site *site);
 
 typedef struct Trace {
     /* Passes on the original and fails on the mutant; its id is `<domain>/authored/<name>`. NULL if
@@ -39,8 +44,8 @@ typedef struct Trace {
 
 /* A shortest sequence that it can find. `leads` are scenarios that pass on one of the two models
  * and may fail on the other; the search starts from them, and does without if there are none. */
-Trace prove_trace(Arena *arena, const Spec *spec, const Site *site, Scenarios leads);
+Trace prove_trace(Arena *arena, const Prover *prover, const Site *site, Scenarios leads);
 
 /* Warnings for `validate`: dead, shadowed and overlapping guards, requests that no branch answers,
  * and boundaries that break an invariant, with an example input where there is one. */
-void prove_warnings(const Model *model, Diags *diags);
+void prove_warnings(const Spec *spec, Diags *diags);

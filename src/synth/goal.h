@@ -84,4 +84,6 @@ void terms_prefer(Terms *terms, const Formula *formula);
 
 /* Over ROOT_ROW: the set effect (an entry of `affects`, or `instances`) takes the row. */
 const Pred *effect_takes_row(Arena *arena, const Effect *effect, int affect);
+/* By how much the source changes the slot that it writes, if that is a constant. */
+bool source_step(const Source *source, const Field *slot, Number *step);
 Path *path_of_field(Arena *arena, Root root, const Field *field);

@@ -201,8 +201,6 @@ const Term *terms_param(Terms *terms, const Field *param);
 const Term *scope_slot(const Scope *scope, RowRef row, const Field *slot);
 /* The slot whose minted identity this stands for until the plan runs, or NO_SLOT. */
 uint32_t placeholder_slot(const Value *value);
-/* By how much the source changes the slot that it writes, if that is a constant. */
-bool source_step(const Source *source, const Field *slot, Number *step);
 
 /* constraints.c */
 bool plan_has_constraints(const Plan *plan);

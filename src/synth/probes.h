@@ -35,6 +35,8 @@ Goal goal_of_illegal_move(const Outcome *outcome, const State *state);
 
 /* The outcome whose scenario holds the view's probes; NULL if they need one of their own. */
 const Outcome *view_host(Work *work, const View *view);
+/* False only if the filter hides every row in this state. */
+bool filter_may_show(Arena *arena, const Pred *filter, const View *view, const State *state);
 bool view_may_show(Work *work, const View *view, const State *state);
 void probe_view_order(Script *script, const View *view, const char *scenario);
 void probe_view_rows(Script *script, const View *view);

@@ -1,22 +1,26 @@
 /* A view's order, filter, pages, groups and references. */
 #include "synth/probes.h"
 
-bool view_may_show(Work *work, const View *view, const State *state)
+bool filter_may_show(Arena *arena, const Pred *filter, const View *view, const State *state)
 {
-    const Pred *filter = model_filter(&work->model, view);
     if (!filter)
         return true;
-    Row *row = row_new(work->scratch, view->source, 0);
-    const Value *open = value_with_origin(work->scratch, value_bool(true), ORIGIN_OPEN, 1);
+    Row *row = row_new(arena, view->source, 0);
     for (uint32_t slot = 0; slot < view->source->slots.count; slot++)
-        row->slots[slot] = open;
+        row->slots[slot] = value_with_origin(arena, value_bool(true), ORIGIN_OPEN, slot + 1);
     row_set_state(row, state);
     Members params = {0};
     EACH (param, view->params)
-        PUSH(work->scratch, params,
-             (Member){param->name, value_with_origin(work->scratch, open, ORIGIN_OPEN, 2)});
-    Env env = {.arena = work->scratch, .row = row, .params = value_object(work->scratch, params)};
+        PUSH(arena, params,
+             (Member){param->name, value_with_origin(arena, value_bool(true), ORIGIN_OPEN,
+                                                     UINT32_MAX - param->index)});
+    Env env = {.arena = arena, .row = row, .params = value_object(arena, params)};
     return eval_pred(&env, filter) != TRUTH_FALSE;
+}
+
+bool view_may_show(Work *work, const View *view, const State *state)
+{
+    return filter_may_show(work->scratch, model_filter(&work->model, view), view, state);
 }
 
 /* None stands for all of them. */
