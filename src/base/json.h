@@ -47,3 +47,5 @@ void json_write_nested(Text *out, const Value *value, unsigned depth);
 /* Bytes that are not UTF-8 become U+FFFD. */
 void json_write_string(Text *out, const char *text, size_t length);
 const char *json_compact(Arena *arena, const Value *value);
+/* JSON_COMPACT with `<` escaped, so that it cannot end a script element that holds it. */
+void json_write_inert(Text *out, const Value *value);

@@ -158,3 +158,19 @@ const char *json_compact(Arena *arena, const Value *value)
     json_write(&out, value, JSON_COMPACT);
     return text_string(&out);
 }
+
+void json_write_inert(Text *out, const Value *value)
+{
+    Arena scratch = {0};
+    const char *json = json_compact(&scratch, value);
+    while (*json) {
+        size_t plain = strcspn(json, "<");
+        text_add_bytes(out, json, plain);
+        json += plain;
+        if (*json) {
+            text_add(out, "\\u003c");
+            json++;
+        }
+    }
+    arena_free(&scratch);
+}

@@ -3,8 +3,7 @@
 #pragma once
 
 #include "base/list.h"
-
-#define SPECMUT_VERSION "0.1.0"
+#include "base/version.h"
 
 typedef enum ExitStatus {
     EXIT_CLEAN = 0,

@@ -1,6 +1,7 @@
 /* Findings as the workflow commands of GitHub Actions. */
-#include "report/findings.h"
+#include "report/entries.h"
 #include "report/report.h"
+#include "report/wording.h"
 
 #define SPECIAL_IN_DATA "%\r\n"
 #define SPECIAL_IN_PROPERTY SPECIAL_IN_DATA ":,"
@@ -19,8 +20,7 @@ static void add_encoded(Text *out, const char *text, const char *special)
 static void add_position(Text *out, Location location)
 {
     text_add(out, "file=");
-    add_encoded(out, location.file + (string_starts_with(location.file, "./") ? 2 : 0),
-                SPECIAL_IN_PROPERTY);
+    add_encoded(out, wording_path(location.file), SPECIAL_IN_PROPERTY);
     text_format(out, ",line=%u,endLine=%u,", location.start.line, location.end.line);
     /* GitHub takes columns only within one line. */
     if (location.start.line == location.end.line)
@@ -30,15 +30,15 @@ static void add_position(Text *out, Location location)
 void report_annotations(Text *out, const AuditResult *result)
 {
     Arena scratch = {0};
-    Findings findings = findings_of(&scratch, result);
-    EACH (finding, findings) {
-        if (!finding->blocks)
+    Entries entries = entries_of(&scratch, result);
+    EACH (entry, entries) {
+        if (!entry->blocks)
             continue;
-        text_add(out, finding_kind_fails(finding->kind) ? "::error " : "::warning ");
-        if (finding->location.file)
-            add_position(out, finding->location);
-        text_format(out, "title=specmut%%3A %s::", finding_kind_name(finding->kind));
-        add_encoded(out, finding_message(&scratch, finding), SPECIAL_IN_DATA);
+        text_add(out, entry_kind_fails(entry->kind) ? "::error " : "::warning ");
+        if (entry->location.file)
+            add_position(out, entry->location);
+        text_format(out, "title=specmut%%3A %s::", entry_kind_name(entry->kind));
+        add_encoded(out, entry_message(&scratch, entry), SPECIAL_IN_DATA);
         text_add_char(out, '\n');
     }
     arena_free(&scratch);

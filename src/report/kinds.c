@@ -1,6 +1,6 @@
+#include "report/kinds.h"
 #include "audit/detail.h"
 #include "base/json.h"
-#include "report/report.h"
 
 static void render_detail(Text *out, const AuditResult *result)
 {
@@ -9,6 +9,11 @@ static void render_detail(Text *out, const AuditResult *result)
 
 static const ReportKind KINDS[] = {
     {"detail", "everything that the audit found, as " DETAIL_FORMAT, true, render_detail},
+    {"html", "one offline page with the source, the findings and the scores", true, html_render},
+    {"stryker", "mutation-testing-report-schema, for existing dashboards", true, stryker_render},
+    {"sarif", "the findings as SARIF 2.1.0, for code scanning", false, sarif_render},
+    {"junit", "a test case for each mutant, as JUnit XML", false, junit_render},
+    {"markdown", "a pull request comment or a job summary", false, markdown_render},
 };
 
 size_t report_kind_count(void)

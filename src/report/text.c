@@ -1,5 +1,5 @@
 /* The audit as text, for a pipe or a terminal, and what `explain` says of one mutant. */
-#include "report/notes.h"
+#include "report/entries.h"
 #include "report/report.h"
 #include "report/summary.h"
 #include "report/wording.h"
@@ -278,7 +278,7 @@ void report_explanation(Text *out, const AuditResult *result, const MutantResult
     Page page = {out, {.arena = out->arena}, result, {0}};
     add_finding(&page, mutant, ITEMS_IN_AN_EXPLANATION);
     end_line(&page, NULL);
-    text_add(&page.line, verdict_meaning(mutant->verdict));
+    text_add(&page.line, entry_kind_meaning(entry_kind_of(mutant)));
     if (!mutant_blocks(mutant))
         text_add(&page.line, " There is nothing to do.");
     end_line(&page, NULL);

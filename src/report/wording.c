@@ -242,23 +242,9 @@ const char *wording_standing(Arena *arena, const AuditResult *result)
     abort();
 }
 
-const char *verdict_meaning(Verdict verdict)
+const char *wording_path(const char *file)
 {
-    switch (verdict) {
-    case VERDICT_KILLED:
-        return "A scenario fails, so the suite would notice this wrong rule.";
-    case VERDICT_SURVIVED:
-        return "Every scenario passes, so the suite would not notice this wrong rule.";
-    case VERDICT_INCONCLUSIVE:
-        return "A scenario that might have killed it gave no usable result.";
-    case VERDICT_STILLBORN:
-        return "The edited specification does not compile, so it says nothing of the suite.";
-    case VERDICT_UNWITNESSED:
-        return "No scenario tests the edited rule.";
-    case VERDICT_EQUIVALENT:
-        return "No sequence of requests tells it from the original, so no suite could.";
-    case VERDICT_OUT_OF_SCOPE:
-        return "Another component handles this site.";
-    }
-    abort();
+    while (string_starts_with(file, "./"))
+        file += 2;
+    return file;
 }

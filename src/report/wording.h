@@ -26,4 +26,5 @@ void wording_proof(Text *out, const Proof *proof);
 Strings wording_conditions(Arena *arena, const AuditResult *result);
 /* Whether the gate passes, and if not, why. */
 const char *wording_standing(Arena *arena, const AuditResult *result);
-const char *verdict_meaning(Verdict verdict);
+/* As a path from the repository's root is spelled by code hosts: without a leading `./`. */
+const char *wording_path(const char *file);
