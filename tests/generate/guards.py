@@ -60,7 +60,10 @@ class Field:
 class Guards:
     """Leaves read `fields`; comparisons may also reach for `others`, spelled with their prefix."""
 
-    def __init__(self, rng: random.Random, fields: list[Field], others: list[Field], clock: bool):
+    def __init__(
+        self, rng: random.Random, fields: list[Field], others: list[Field], clock: bool, most: int
+    ):
+        self.most = most
         self.rng = rng
         self.fields = [field for field in fields if field.type in ALL_TYPES]
         self.others = others
@@ -75,9 +78,9 @@ class Guards:
         children = [self.predicate(depth - 1) for _ in range(self.rng.randint(2, 3))]
         return {self.rng.choice(["all", "any"]): children}
 
-    def number_test(self, path: str, low: int = 0, high: int = 6) -> str:
+    def number_test(self, path: str, low: int = 0, high: int | None = None) -> str:
         operator = self.rng.choice(ORDERINGS * 2 + ["==", "!="])
-        return f"{path} {operator} {self.rng.randint(low, high)}"
+        return f"{path} {operator} {self.rng.randint(low, high or self.most)}"
 
     def partner_test(self, field: Field) -> str | None:
         partners = [f for f in self.fields + self.others if f.type == field.type and f != field]
@@ -85,7 +88,7 @@ class Guards:
             return None
         ordered = field.type in ("Integer", "Timestamp")
         operator = self.rng.choice(ORDERINGS if ordered else ["==", "!="])
-        offset = self.rng.choice(["", "", " + 2"]) if field.type == "Integer" else ""
+        offset = self.rng.choice(["", "", " + 1"]) if field.type == "Integer" else ""
         return f"{field.name} {operator} {self.rng.choice(partners).name}{offset}"
 
     def leaf(self, field: Field) -> Data:
@@ -97,7 +100,7 @@ class Guards:
         fixed = '"2021-06-01T00:00:00Z"'
         element = {"in": name, "as": "each", "that": self.number_test("each")}
         choices: dict[str, list[Data]] = {
-            "Integer": [self.number_test(name)] * 4 + [{name: [1, 3, 5]}],
+            "Integer": [self.number_test(name)] * 4 + [{name: [0, self.most]}],
             "Decimal": [self.number_test(name), f"{name} {rng.choice(ORDERINGS)} 2.5"],
             "Boolean": [f"{name} == true", f"{name} == false", name],
             COLOUR: [

@@ -64,16 +64,15 @@ class Draft:
         return self.rng.random() < probability
 
     def guard(self, fields: list[Field], others: list[Field], clock: bool = True) -> Data:
-        return Guards(self.rng, fields, others, clock and not self.small).predicate(
-            1 if self.small else 2
-        )
+        guards = Guards(self.rng, fields, others, clock and not self.small, 2 if self.small else 6)
+        return guards.predicate(1 if self.small else 2)
 
     def refusal(self, name: str, **selector: Data) -> Data:
         return {"name": name, **selector, "error": self.rng.choice(ERRORS)}
 
     def literal(self, slot: Field) -> Data:
         literals: dict[str, Data] = {
-            "Integer": self.rng.randint(0, 3),
+            "Integer": self.rng.randint(0, 2),
             "Boolean": self.chance(0.5),
             COLOUR: self.rng.choice(COLOURS),
             "String": "fixed",
