@@ -47,6 +47,20 @@ bool alphabet_admits(const char *alphabet, const char *text, size_t length)
     return true;
 }
 
+const char *alphabet_common(Arena *arena, const char *outer, const char *inner)
+{
+    if (!outer || !inner)
+        return outer ? outer : inner;
+    Text common = {.arena = arena};
+    while (*outer) {
+        const char *start = outer;
+        uint32_t scalar = utf8_next(&outer);
+        if (alphabet_admits(inner, start, (size_t)(outer - start)))
+            text_add_scalar(&common, scalar);
+    }
+    return text_string(&common);
+}
+
 static bool meets_constraints(Misfit *misfit, const Type *type, const Value *value)
 {
     Arena *arena = misfit->arena;

@@ -12,6 +12,8 @@ const char *record_misfit(Arena *arena, Fields fields, const Value *record);
 const Pred *row_broken_invariant(Arena *arena, const Row *row);
 /* Every character of the text is in the alphabet. */
 bool alphabet_admits(const char *alphabet, const char *text, size_t length);
+/* The characters in both; NULL is every character. */
+const char *alphabet_common(Arena *arena, const char *outer, const char *inner);
 
 /* A value that fits the type, as plain and readable as the type allows: `label` for text, n + 1
  * for a number, the n-th variant, a day in 2020. Different `n` give different values as far as the

@@ -285,20 +285,6 @@ static const Value *build_union(Sampler *sampler, const Type *type, Site site)
     return NULL;
 }
 
-static const char *common_alphabet(Arena *arena, const char *outer, const char *inner)
-{
-    if (!outer || !inner)
-        return outer ? outer : inner;
-    Text common = {.arena = arena};
-    while (*outer) {
-        const char *start = outer;
-        uint32_t scalar = utf8_next(&outer);
-        if (alphabet_admits(inner, start, (size_t)(outer - start)))
-            text_add_scalar(&common, scalar);
-    }
-    return text_string(&common);
-}
-
 static const Value *build_newtype(Sampler *sampler, const Type *type, Site site)
 {
     Frame frame = {.invariants = type->invariants,
@@ -307,7 +293,7 @@ static const Value *build_newtype(Sampler *sampler, const Type *type, Site site)
                    .outer = site.frames};
     if (type->invariants.count)
         site.frames = &frame;
-    site.alphabet = common_alphabet(sampler->arena, site.alphabet, type->alphabet);
+    site.alphabet = alphabet_common(sampler->arena, site.alphabet, type->alphabet);
     demands_extend(&site.prefix, type->prefix);
     return build(sampler, type->of, site);
 }
