@@ -1,0 +1,415 @@
+/* Tests of two symbols: comparisons, ranks, sameness and text tests. */
+#include <stdlib.h>
+
+#include "model/scalar.h"
+#include "solve/lower.h"
+
+/* Two free values are compared part by part only so far in, since a recursive type has no bottom.
+ */
+#define DEEPEST_PART 5
+#define LONGEST_COMPARED_LIST 256
+
+typedef enum Asking { ASKING_PRED, ASKING_RANK, ASKING_SAME } Asking;
+
+typedef struct Question {
+    Asking asking;
+    Comparison comparison;
+    const Pred *pred;
+} Question;
+
+static Verdict ask(Lowering *lowering, Question question, Symbol *left, Symbol *right);
+
+static bool is_timestamp(const Symbol *symbol)
+{
+    return symbol->type && type_base(symbol->type)->kind == TYPE_TIMESTAMP;
+}
+
+static bool is_text_test(Question question)
+{
+    return question.pred && question.pred->kind == PRED_TEXT;
+}
+
+static Truth ask_evaluator(Lowering *lowering, Question question, const Symbol *left,
+                           const Symbol *right)
+{
+    const Type *type = left->type ? left->type : right->type;
+    if (question.asking == ASKING_SAME)
+        return values_same(type, left->value, right->value);
+    if (question.asking == ASKING_RANK)
+        return truth_of(values_compare(type, left->value, question.comparison, right->value));
+    if (!left->value || !right->value)
+        return (left->value ? right : left)->lacks_attribute ? TRUTH_FALSE : TRUTH_UNKNOWN;
+    Pred leaf = *question.pred;
+    leaf.left = (Operand){.kind = OPERAND_LITERAL, .literal = left->value};
+    leaf.right = (Operand){.kind = OPERAND_LITERAL, .literal = right->value};
+    leaf.compares_instants |= is_timestamp(left) || is_timestamp(right);
+    return eval_pred(&(Env){.arena = lowering->arena}, &leaf);
+}
+
+static Verdict as_compared(Comparison comparison, Verdict equal)
+{
+    return comparison == CMP_EQ ? equal : verdict_not(equal);
+}
+
+static Verdict of_mixed_kinds(Comparison comparison)
+{
+    return comparison_is_ordering(comparison)
+               ? verdict_constant(TRUTH_UNKNOWN)
+               : as_compared(comparison, verdict_constant(TRUTH_FALSE));
+}
+
+/* A symbol as `cell + amount`. */
+typedef struct Linear {
+    Cell *cell;
+    Number amount;
+} Linear;
+
+static bool as_linear(const Symbol *symbol, Family family, Linear *linear)
+{
+    *linear = (Linear){symbol->cell, symbol->offset ? *symbol->offset : number_of(0)};
+    if (symbol->kind != SYMBOL_CONSTANT)
+        return symbol->family == family;
+    if (family == FAMILY_INSTANT)
+        return timestamp_seconds(symbol->value, &linear->amount);
+    if (symbol->value->kind == VALUE_NUMBER)
+        linear->amount = symbol->value->number;
+    return symbol->value->kind == VALUE_NUMBER;
+}
+
+/* `left` against `right + shift`. */
+static Verdict compare_linear(Lowering *lowering, Linear left, Comparison comparison, Linear right,
+                              Wide shift)
+{
+    Number amount;
+    if (!number_subtract(right.amount, left.amount, &amount) ||
+        !number_add(amount, number_of(shift), &amount))
+        return verdict_blind(lowering);
+    return verdict_exactly(
+        number_atom(lowering->engine, left.cell, right.cell, comparison, amount));
+}
+
+/* A timestamp that could be a clock value becomes one, rather than move a century to be sure of
+ * its side of one. */
+static void prefer_clock_to_moving(Lowering *lowering, const Symbol *fixed, const Symbol *clock)
+{
+    if (!fixed->clock)
+        return;
+    Engine *engine = lowering->engine;
+    Literal stays = number_atom(engine, fixed->cell, NULL, CMP_EQ, fixed->cell->preferred.number);
+    PUSH(lowering->arena, lowering->habits,
+         gate_implies(engine, clock->flag, gate_or(engine, stays, fixed->flag)));
+}
+
+static Verdict compare_across_clocks(Lowering *lowering, Linear fixed, Comparison comparison,
+                                     Linear clock, int sign)
+{
+    Verdict before =
+        compare_linear(lowering, fixed, CMP_LT, clock, REAL_NOW_EARLIEST - SYNTHESIS_NOW);
+    Verdict after = compare_linear(lowering, fixed, CMP_GT, clock, REAL_NOW_LATEST - SYNTHESIS_NOW);
+    Verdict verdict =
+        verdict_merge(lowering,
+                      verdict_if(lowering, before.yes,
+                                 verdict_constant(truth_of(comparison_holds(comparison, -sign)))),
+                      verdict_if(lowering, after.yes,
+                                 verdict_constant(truth_of(comparison_holds(comparison, sign)))));
+    verdict.decided = gate_and(lowering->engine, before.decided, after.decided);
+    return verdict;
+}
+
+static Verdict compare_numbers(Lowering *lowering, Family family, Symbol *left,
+                               Comparison comparison, Symbol *right)
+{
+    Linear one, other;
+    if (!as_linear(left, family, &one) || !as_linear(right, family, &other))
+        return left->cell && right->cell ? verdict_blind(lowering) : of_mixed_kinds(comparison);
+    if (left->is_clock == right->is_clock)
+        return compare_linear(lowering, one, comparison, other, 0);
+    if (right->is_clock) {
+        prefer_clock_to_moving(lowering, left, right);
+        return compare_across_clocks(lowering, one, comparison, other, 1);
+    }
+    prefer_clock_to_moving(lowering, right, left);
+    return compare_across_clocks(lowering, other, comparison, one, -1);
+}
+
+bool symbol_as_text(const Symbol *symbol, TextSide *side)
+{
+    *side = (TextSide){.cell = symbol->cell};
+    if (symbol->kind != SYMBOL_CONSTANT)
+        return symbol->family == FAMILY_TEXT;
+    if (symbol->value->kind == VALUE_TEXT)
+        side->text = (Slice){symbol->value->text, symbol->value->length};
+    return symbol->value->kind == VALUE_TEXT;
+}
+
+TextCheck text_check_of(const Pred *pred)
+{
+    static const TextRelation relations[] = {[TEXT_EQUALS] = TEXTS_EQUAL,
+                                             [TEXT_STARTS_WITH] = TEXTS_START,
+                                             [TEXT_ENDS_WITH] = TEXTS_END,
+                                             [TEXT_CONTAINS] = TEXTS_CONTAIN};
+    return (TextCheck){relations[pred->text_test], pred->folds_case, pred->trims};
+}
+
+static Verdict compare_texts(Lowering *lowering, Question question, Symbol *left, Symbol *right)
+{
+    Engine *engine = lowering->engine;
+    Comparison comparison = question.comparison;
+    TextSide one, other;
+    if (is_timestamp(left) || is_timestamp(right) || left->is_clock || right->is_clock ||
+        (question.pred && question.pred->compares_instants))
+        return verdict_blind(lowering);
+    if (!symbol_as_text(left, &one) || !symbol_as_text(right, &other))
+        return is_text_test(question) ? verdict_blind(lowering) : of_mixed_kinds(comparison);
+    if (is_text_test(question))
+        return verdict_exactly(text_atom(engine, text_check_of(question.pred), one, other));
+    if (!comparison_is_ordering(comparison))
+        return as_compared(
+            comparison,
+            verdict_exactly(text_atom(engine, (TextCheck){.relation = TEXTS_EQUAL}, one, other)));
+    TextCheck less = {.relation = TEXTS_LESS};
+    Literal strictly = comparison == CMP_LT || comparison == CMP_GE
+                           ? text_atom(engine, less, one, other)
+                           : text_atom(engine, less, other, one);
+    return verdict_exactly(comparison_holds(comparison, 0) ? negation(strictly) : strictly);
+}
+
+static bool is_free_enum(const Symbol *symbol)
+{
+    return symbol->kind == SYMBOL_FREE && symbol->family == FAMILY_ENUM;
+}
+
+static Verdict compare_enums(Lowering *lowering, Question question, Symbol *left, Symbol *right)
+{
+    Engine *engine = lowering->engine;
+    Symbol *free = is_free_enum(left) ? left : right, *other = free == left ? right : left;
+    bool is_equality = !is_text_test(question) && !comparison_is_ordering(question.comparison);
+    if (is_equality && other->kind == SYMBOL_CONSTANT)
+        return verdict_exactly(index_atom(engine, free->cell, question.comparison,
+                                          variant_index(lowering, free->type, other->value)));
+    if (is_equality && is_free_enum(other) && type_base(other->type) == type_base(free->type))
+        return verdict_exactly(
+            number_atom(engine, left->cell, right->cell, question.comparison, number_of(0)));
+    Symbol *variants = symbol_variants(lowering, free);
+    return ask(lowering, question, free == left ? variants : left, free == left ? right : variants);
+}
+
+static bool has_shape(const Symbol *symbol, const Symbol *model, ValueKind kind)
+{
+    if (symbol->kind == SYMBOL_CONSTANT)
+        return symbol->value->kind == kind;
+    return symbol->family == model->family;
+}
+
+static Verdict same_members(Lowering *lowering, const Type *type, Symbol *left, Symbol *right)
+{
+    Verdict same = verdict_constant(TRUTH_TRUE);
+    EACH (field, type->fields) {
+        Symbol *one = symbol_member(lowering, left, field);
+        same = verdict_and(lowering, same,
+                           test_same(lowering, one, symbol_member(lowering, right, field)));
+    }
+    return same;
+}
+
+/* Member by member, with an absent one first. */
+static Verdict rank_members(Lowering *lowering, const Type *type, Symbol *low, Symbol *high,
+                            bool admits_tie)
+{
+    Verdict rank = verdict_constant(truth_of(admits_tie));
+    for (uint32_t i = type->fields.count; i-- > 0;) {
+        Symbol *one = symbol_member(lowering, low, &type->fields.items[i]);
+        Symbol *other = symbol_member(lowering, high, &type->fields.items[i]);
+        Verdict below = test_rank(lowering, one, CMP_LT, other);
+        Verdict lacking = verdict_not(test_defined(lowering, one));
+        lacking = verdict_and(lowering, lacking, test_defined(lowering, other));
+        Verdict tied = verdict_and(lowering, test_same(lowering, one, other), rank);
+        rank = verdict_merge(lowering, verdict_merge(lowering, below, lacking), tied);
+        rank.no = negation(rank.yes);
+    }
+    return rank;
+}
+
+static Verdict compare_structs(Lowering *lowering, Symbol *model, Symbol *left,
+                               Comparison comparison, Symbol *right)
+{
+    const Type *type = type_base(model->type);
+    if (!has_shape(left, model, VALUE_OBJECT) || !has_shape(right, model, VALUE_OBJECT))
+        return of_mixed_kinds(comparison);
+    if (right->kind != SYMBOL_CONSTANT && type_base(right->type) != type)
+        return verdict_blind(lowering);
+    if (!comparison_is_ordering(comparison))
+        return as_compared(comparison, same_members(lowering, type, left, right));
+    bool is_rising = comparison_holds(comparison, -1);
+    return rank_members(lowering, type, is_rising ? left : right, is_rising ? right : left,
+                        comparison_holds(comparison, 0));
+}
+
+static Symbol *element_of(Lowering *lowering, Symbol *list, const Type *type, uint32_t index)
+{
+    return symbol_step(lowering, list,
+                       &(Segment){.kind = SEGMENT_ELEMENT, .index = index, .type = type});
+}
+
+static Verdict same_elements(Lowering *lowering, Symbol *free, Symbol *other)
+{
+    Engine *engine = lowering->engine;
+    bool is_constant = other->kind == SYMBOL_CONSTANT;
+    uint32_t count = is_constant ? other->value->list.count : lowering->room;
+    Verdict same = verdict_exactly(
+        number_atom(engine, free->cell, other->cell, CMP_EQ, number_of(is_constant ? count : 0)));
+    bool has_tail = !is_constant || count > LONGEST_COMPARED_LIST;
+    count = count > LONGEST_COMPARED_LIST ? LONGEST_COMPARED_LIST : count;
+    const Type *type = type_base(free->type)->of;
+    for (uint32_t i = 0; i < count; i++) {
+        Symbol *one = element_of(lowering, free, type, i);
+        same = verdict_and(lowering, same,
+                           test_same(lowering, one, element_of(lowering, other, type, i)));
+    }
+    if (!has_tail)
+        return same;
+    /* Every element now counts in its place, so none can be moved forward as a witness. */
+    free->occupancy.named = other->occupancy.named = UINT32_MAX / 2;
+    Literal is_long = index_atom(engine, free->cell, CMP_GT, count);
+    Verdict tail = verdict_if(lowering, is_long, verdict_blind(lowering));
+    tail.yes = gate_or(engine, tail.yes, negation(is_long));
+    return verdict_and(lowering, same, tail);
+}
+
+static Verdict same_tokens(Lowering *lowering, Symbol *free, Symbol *other)
+{
+    if (other->kind == SYMBOL_CONSTANT)
+        return value_holds_open(other->value)
+                   ? verdict_blind(lowering)
+                   : verdict_exactly(token_is(lowering, free, other->value));
+    if (other->family != free->family || type_base(other->type) != type_base(free->type))
+        return verdict_blind(lowering);
+    Cell *token = token_cell(lowering, free);
+    return verdict_exactly(
+        number_atom(lowering->engine, token, token_cell(lowering, other), CMP_EQ, number_of(0)));
+}
+
+static Verdict compare_wholes(Lowering *lowering, Symbol *free, Comparison comparison,
+                              Symbol *other)
+{
+    if (comparison_is_ordering(comparison))
+        return verdict_blind(lowering);
+    if (free->family != FAMILY_LIST)
+        return as_compared(comparison, same_tokens(lowering, free, other));
+    if (!has_shape(other, free, VALUE_LIST))
+        return of_mixed_kinds(comparison);
+    return as_compared(comparison, same_elements(lowering, free, other));
+}
+
+/* Both are present and plain, and one at least is no constant. */
+static Verdict compare_plain(Lowering *lowering, Question question, Symbol *left, Symbol *right)
+{
+    if (is_free_enum(left) || is_free_enum(right))
+        return compare_enums(lowering, question, left, right);
+    Symbol *model = left->kind == SYMBOL_CONSTANT ? right : left;
+    Symbol *other = model == left ? right : left;
+    if (is_text_test(question) || model->family == FAMILY_TEXT)
+        return compare_texts(lowering, question, left, right);
+    if (model->family == FAMILY_NUMBER || model->family == FAMILY_INSTANT)
+        return compare_numbers(lowering, model->family, left, question.comparison, right);
+    if (left == right)
+        return verdict_constant(truth_of(comparison_holds(question.comparison, 0)));
+    if (left->depth >= DEEPEST_PART && right->depth >= DEEPEST_PART)
+        return verdict_blind(lowering);
+    if (model->family == FAMILY_STRUCT)
+        return compare_structs(lowering, model, left, question.comparison, right);
+    return compare_wholes(lowering, model, question.comparison, other);
+}
+
+/* Where a side is minted: it is itself, and differs from every other known value. */
+static Verdict compare_minted(Lowering *lowering, Comparison comparison, Symbol *left,
+                              Symbol *right)
+{
+    Engine *engine = lowering->engine;
+    Literal both = gate_and(engine, left->minted, right->minted), same = NEVER;
+    if (!is_never(both)) {
+        Wide gap = (Wide)(right->alias ? 0 : identity_number(lowering, right->value)) -
+                   (left->alias ? 0 : identity_number(lowering, left->value));
+        same = number_atom(engine, left->alias, right->alias, CMP_EQ, number_of(gap));
+    }
+    if (comparison_is_ordering(comparison))
+        return verdict_if(lowering, gate_and(engine, both, same),
+                          verdict_constant(truth_of(comparison_holds(comparison, 0))));
+    Verdict equal = verdict_if(lowering, both, verdict_exactly(same));
+    equal.no = gate_or(engine, equal.no, gate_and(engine, left->minted, right->plain));
+    equal.no = gate_or(engine, equal.no, gate_and(engine, left->plain, right->minted));
+    return as_compared(comparison, equal);
+}
+
+static Verdict compare_present(Lowering *lowering, Question question, Symbol *left, Symbol *right)
+{
+    Literal are_plain = gate_and(lowering->engine, left->plain, right->plain);
+    Verdict verdict = verdict_constant(TRUTH_UNKNOWN);
+    if (!is_never(are_plain))
+        verdict = verdict_if(lowering, are_plain, compare_plain(lowering, question, left, right));
+    if (is_text_test(question) || (is_never(left->minted) && is_never(right->minted)))
+        return verdict;
+    return verdict_merge(lowering, verdict,
+                         compare_minted(lowering, question.comparison, left, right));
+}
+
+/* Where a side is absent. */
+static Verdict compare_absent(Lowering *lowering, Question question, Symbol *left, Symbol *right)
+{
+    Engine *engine = lowering->engine;
+    Verdict verdict = verdict_constant(TRUTH_UNKNOWN);
+    if (question.asking == ASKING_SAME) {
+        verdict.yes = gate_and(engine, symbol_absent(left), symbol_absent(right));
+        verdict.no = gate_and(engine, symbol_absent(left), right->present);
+        verdict.no =
+            gate_or(engine, verdict.no, gate_and(engine, left->present, symbol_absent(right)));
+    } else if (left->lacks_attribute) {
+        verdict.no = ALWAYS;
+    } else if (right->lacks_attribute) {
+        verdict.no = negation(symbol_absent(left));
+    }
+    return verdict;
+}
+
+static Verdict ask_each_case(Lowering *lowering, Question question, Symbol *left, Symbol *right)
+{
+    bool is_left = left->kind == SYMBOL_CASES;
+    Verdicts verdicts = {0};
+    EACH (option, (is_left ? left : right)->cases) {
+        Verdict verdict = ask(lowering, question, is_left ? option->symbol : left,
+                              is_left ? right : option->symbol);
+        verdicts_add(lowering, &verdicts, option->when, verdict);
+    }
+    return verdicts_merge(lowering, verdicts);
+}
+
+static Verdict ask(Lowering *lowering, Question question, Symbol *left, Symbol *right)
+{
+    if (left->kind == SYMBOL_CASES || right->kind == SYMBOL_CASES)
+        return ask_each_case(lowering, question, left, right);
+    if (left->kind == SYMBOL_BLIND || right->kind == SYMBOL_BLIND)
+        return verdict_blind(lowering);
+    if (left->kind == SYMBOL_CONSTANT && right->kind == SYMBOL_CONSTANT)
+        return verdict_constant(ask_evaluator(lowering, question, left, right));
+    Literal are_present = gate_and(lowering->engine, left->present, right->present);
+    Verdict verdict = compare_absent(lowering, question, left, right);
+    if (is_never(are_present))
+        return verdict;
+    Verdict present = compare_present(lowering, question, left, right);
+    return verdict_merge(lowering, verdict_if(lowering, are_present, present), verdict);
+}
+
+Verdict test_pair(Lowering *lowering, const Pred *pred, Symbol *left, Symbol *right)
+{
+    return ask(lowering, (Question){ASKING_PRED, pred->comparison, pred}, left, right);
+}
+
+Verdict test_rank(Lowering *lowering, Symbol *left, Comparison comparison, Symbol *right)
+{
+    return ask(lowering, (Question){ASKING_RANK, comparison, NULL}, left, right);
+}
+
+Verdict test_same(Lowering *lowering, Symbol *left, Symbol *right)
+{
+    return ask(lowering, (Question){ASKING_SAME, CMP_EQ, NULL}, left, right);
+}

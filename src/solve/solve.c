@@ -1,0 +1,267 @@
+/* Answers a problem: by its preferred values if they will do, else by a search for a witness, and
+ * where that search avoided something, by a second one for a proof. */
+#include <stdlib.h>
+
+#include "model/conform.h"
+#include "solve/lower.h"
+#include "solve/wording.h"
+
+#define FIRST_ROOM 2
+#define MOST_ROOM_FOR_WITNESSES 16
+#define MOST_ROOM_FOR_LENGTH 64
+#define MOST_ATTEMPTS 4
+
+/* Steps of the engine, which take some nanoseconds each. */
+#define BASE_WORK 4000000
+#define WORK_PER_NODE 2000
+#define PREFERENCE_SHARE 8
+
+Solver *solver_new(Arena *arena, SolveClock clock)
+{
+    Solver *solver = NEW(arena, Solver);
+    solver->arena = arena;
+    solver->clock = clock;
+    solver->stamp = 1;
+    return solver;
+}
+
+void solver_require(Solver *solver, const Formula *formula)
+{
+    PUSH(solver->arena, solver->goals, (Goal){formula, true});
+}
+
+void solver_prefer(Solver *solver, const Formula *formula)
+{
+    if (formula->kind != FORMULA_CONSTANT)
+        PUSH(solver->arena, solver->goals, (Goal){formula, false});
+}
+
+size_t solver_mark(const Solver *solver)
+{
+    return solver->goals.count;
+}
+
+void solver_rewind(Solver *solver, size_t mark)
+{
+    solver->goals.count = (uint32_t)mark;
+}
+
+const Value *solver_value(Solver *solver, const Term *term)
+{
+    const Value *value = term_value(solver, term);
+    return value ? value : value_null();
+}
+
+bool solver_holds(Solver *solver, const Formula *formula)
+{
+    return formula_judge(solver, formula) == TRUTH_TRUE;
+}
+
+static void set_witness(Solver *solver, Changes changes)
+{
+    EACH (change, solver->witness)
+        change->variable->value = change->variable->preferred;
+    EACH (change, changes)
+        change->variable->value = change->value;
+    solver->stamp += solver->witness.count || changes.count;
+    solver->witness = changes;
+}
+
+static bool goals_hold(Solver *solver, bool with_preferences)
+{
+    EACH (goal, solver->goals)
+        if ((goal->is_required || with_preferences) && !solver_holds(solver, goal->formula))
+            return false;
+    return true;
+}
+
+/* One lowering and one search. */
+typedef struct Attempt {
+    Engine engine;
+    Lowering lowering;
+    Literals preferences;
+} Attempt;
+
+typedef struct Workshop {
+    Solver *solver;
+    Arena arena;
+    Arena spare;
+    Attempt attempt;
+} Workshop;
+
+static int64_t allowance(const Engine *engine)
+{
+    return BASE_WORK + (int64_t)WORK_PER_NODE * engine->node_count;
+}
+
+static Search search(Workshop *workshop, Aim aim, uint32_t room, bool has_tails)
+{
+    Solver *solver = workshop->solver;
+    Attempt *attempt = &workshop->attempt;
+    Engine *engine = &attempt->engine;
+    Lowering *lowering = &attempt->lowering;
+    arena_reset(&workshop->arena);
+    *attempt = (Attempt){
+        .engine = {.arena = &workshop->arena, .spare = &workshop->spare, .aim = aim, .stamp = 1},
+        .lowering = {solver, engine, &workshop->arena, .room = room, .has_tails = has_tails}};
+    solver->epoch++;
+    lowering_number_identities(lowering);
+    EACH (variable, solver->unfit)
+        symbol_of_term(lowering, *variable);
+    EACH (goal, solver->goals) {
+        if (goal->is_required)
+            engine_require(engine, lower_formula(lowering, goal->formula, false));
+        else if (aim == AIM_WITNESS)
+            PUSH(lowering->arena, attempt->preferences,
+                 lower_formula(lowering, goal->formula, false));
+    }
+    engine->work = allowance(engine);
+    return engine_search(engine);
+}
+
+static bool has_moved(const Cell *cell)
+{
+    switch (cell->kind) {
+    case CELL_FLAG:
+        return cell->kept.truth != cell->preferred.truth;
+    case CELL_INTEGER:
+    case CELL_DENSE:
+        return !cell->measured && number_compare(cell->kept.number, cell->preferred.number) != 0;
+    case CELL_TEXT:
+        return !slice_equal(cell->kept.text, cell->preferred.text);
+    }
+    abort();
+}
+
+static Literal stays(Engine *engine, Cell *cell)
+{
+    if (cell->kind == CELL_FLAG)
+        return (Literal){cell->decider, !cell->preferred.truth};
+    if (cell->kind == CELL_TEXT)
+        return text_is(engine, cell, cell->preferred.text);
+    return cell->measured ? ALWAYS
+                          : number_atom(engine, cell, NULL, CMP_EQ, cell->preferred.number);
+}
+
+/* A decision may have moved a cell that a later one made it needless to move. */
+static void undo_needless_moves(Engine *engine)
+{
+    Cells moved = {0};
+    EACH (cell, engine->cells)
+        if (has_moved(*cell))
+            PUSH(engine->arena, moved, *cell);
+    if (!engine->has_branched || moved.count < 2)
+        return;
+    EACH (cell, engine->cells)
+        if (!has_moved(*cell))
+            engine_require(engine, stays(engine, *cell));
+    EACH (cell, moved)
+        engine_prefer(engine, stays(engine, *cell));
+}
+
+static void apply_preferences(Attempt *attempt)
+{
+    Engine *engine = &attempt->engine;
+    int64_t share = allowance(engine) / PREFERENCE_SHARE;
+    EACH (preference, attempt->preferences) {
+        engine->work = share;
+        engine->guesses = 0;
+        engine_prefer(engine, *preference);
+    }
+    engine->work = share;
+    EACH (habit, attempt->lowering.habits)
+        engine_prefer(engine, *habit);
+    undo_needless_moves(engine);
+}
+
+static bool confirm(Lowering *lowering)
+{
+    Solver *solver = lowering->solver;
+    Changes changes = {0};
+    EACH (slot, lowering->variables) {
+        Term *variable = *slot;
+        const Value *value = witness_value(lowering, variable->symbol);
+        if (value && value == variable->preferred && !variable->is_unfit)
+            continue;
+        if (!value || value_misfit(lowering->arena, variable->type, value))
+            return false;
+        PUSH(solver->arena, changes, (Change){variable, value});
+    }
+    set_witness(solver, changes);
+    return goals_hold(solver, false);
+}
+
+/* The room that would lose no model, or 0 if there was enough. */
+static uint32_t room_for_witnesses(const Lowering *lowering)
+{
+    uint32_t needed = 0;
+    EACH (list, lowering->lists) {
+        Occupancy occupancy = (*list)->occupancy;
+        uint32_t demand = occupancy.witnesses ? occupancy.named + occupancy.witnesses : 0;
+        needed = demand > occupancy.room && demand > needed ? demand : needed;
+    }
+    return needed;
+}
+
+/* The room that would let quantifiers see every element of the solution, or 0 if they did. */
+static uint32_t room_for_lengths(const Lowering *lowering)
+{
+    Wide needed = 0;
+    EACH (list, lowering->lists) {
+        Wide count = (*list)->cell->kept.number.units;
+        if ((*list)->occupancy.is_quantified && count > (*list)->occupancy.room && count > needed)
+            needed = count;
+    }
+    return needed > MOST_ROOM_FOR_LENGTH ? MOST_ROOM_FOR_LENGTH : (uint32_t)needed;
+}
+
+static SolveAnswer seek_proof(Workshop *workshop, uint32_t room, bool has_tails)
+{
+    bool is_refuted = search(workshop, AIM_PROOF, room, has_tails) == SEARCH_REFUTED;
+    bool had_room = has_tails || !room_for_witnesses(&workshop->attempt.lowering);
+    return is_refuted && had_room ? SOLVE_NONE : SOLVE_UNKNOWN;
+}
+
+static SolveAnswer seek_witness(Workshop *workshop)
+{
+    Attempt *attempt = &workshop->attempt;
+    uint32_t room = FIRST_ROOM;
+    for (unsigned round = 1;; round++) {
+        Search result = search(workshop, AIM_WITNESS, room, false);
+        if (result == SEARCH_EXHAUSTED)
+            return SOLVE_UNKNOWN;
+        uint32_t wanted = room_for_witnesses(&attempt->lowering);
+        bool is_crowded = wanted > 0;
+        if (result == SEARCH_REFUTED && !is_crowded && !attempt->engine.is_inexact)
+            return SOLVE_NONE;
+        wanted = wanted > MOST_ROOM_FOR_WITNESSES ? MOST_ROOM_FOR_WITNESSES : wanted;
+        if (result == SEARCH_SATISFIED) {
+            apply_preferences(attempt);
+            if (confirm(&attempt->lowering))
+                return SOLVE_WITNESS;
+            wanted = room_for_lengths(&attempt->lowering);
+        }
+        if (wanted <= room || round == MOST_ATTEMPTS)
+            return result == SEARCH_REFUTED ? seek_proof(workshop, room, is_crowded)
+                                            : SOLVE_UNKNOWN;
+        room = wanted;
+    }
+}
+
+SolveAnswer solver_solve(Solver *solver)
+{
+    EACH (goal, solver->goals)
+        if (goal->formula == formula_constant(false))
+            return SOLVE_NONE;
+    Changes latest = solver->witness;
+    set_witness(solver, (Changes){0});
+    if (!solver->unfit.count && !solver->has_band && goals_hold(solver, true))
+        return SOLVE_WITNESS;
+    Workshop workshop = {.solver = solver};
+    SolveAnswer answer = seek_witness(&workshop);
+    arena_free(&workshop.arena);
+    arena_free(&workshop.spare);
+    if (answer != SOLVE_WITNESS)
+        set_witness(solver, latest);
+    return answer;
+}
