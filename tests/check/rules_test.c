@@ -164,7 +164,8 @@ static const Case SYSTEM[] = {
      "components: [{name: a, owns: {domains: [s.d]}}, {name: b, accepts: {commands: [s.d.C]}}]"},
     {NULL, 37, OK, BINDING("s.d.End", "id: event.id")},
     {"ESS-BINDING-005", 37, OK, BINDING("s.d.End", "")},
-    {"ESS-BINDING-002", 37, OK, BINDING("s.d.C", "n: event.id")},
+    {"ESS-BINDING-002", 37, OK,
+     BINDING("s.d.C", "id: event.id, other: event.id, n: event.id, kind: A, flag: true")},
     {"ESS-BINDING-004", 37, OK,
      BINDING("s.d.End", "id: event.id") "actors: [{name: s.d.A, system: true, may: [s.d.End]}]"},
 };
