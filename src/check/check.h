@@ -3,6 +3,15 @@
 
 #include "model/model.h"
 
+/* The formats at which the meaning of a valid document changed. */
+enum {
+    FORMAT_SOURCED_EVENTS = 4,
+    FORMAT_GENERATED_WRITES = 14,
+    FORMAT_PRESENT_INPUTS = 16,
+    FORMAT_ONE_PRECEDENCE = 27,
+    FORMAT_DECLARED_PRECEDENCE = 29,
+};
+
 /* Every rule, over every declaration. */
 void check_model(const Model *model, Diags *diags);
 /* Only the rules that the patch can break, given that the unedited model is valid. The first error

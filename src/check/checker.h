@@ -5,15 +5,6 @@
 #include "check/check.h"
 #include "model/eval.h"
 
-/* The formats at which the meaning of a valid document changed. */
-enum {
-    FORMAT_SOURCED_EVENTS = 4,
-    FORMAT_GENERATED_WRITES = 14,
-    FORMAT_PRESENT_INPUTS = 16,
-    FORMAT_ONE_PRECEDENCE = 27,
-    FORMAT_DECLARED_PRECEDENCE = 29,
-};
-
 typedef struct Checker {
     Arena *scratch;
     const Model *model;

@@ -26,6 +26,19 @@ static bool tests_own_instance(const Outcome *outcome, const Pred *leaf)
            leaf->kind != PRED_DEFINED;
 }
 
+static void check_fixture_reads(Checker *checker, const Outcome *outcome, const Pred *when)
+{
+    Paths paths = {0};
+    pred_collect_paths(checker->scratch, when, &paths);
+    EACH (path, paths) {
+        if ((*path)->root != ROOT_INPUT || !outcome->command->input.items[(*path)->index].fixture)
+            continue;
+        outcome_error(checker, outcome, 9, "guards on `%s`, whose value a fixture supplies",
+                      (*path)->head);
+        return;
+    }
+}
+
 void check_guard_reads(Checker *checker, const Command *command)
 {
     Outcomes outcomes = checker_outcomes(checker, command);
@@ -37,6 +50,7 @@ void check_guard_reads(Checker *checker, const Command *command)
             pred_given(when, required_inputs_are_present, NULL) == TRUTH_FALSE &&
             pred_given(when, nothing_is_known, NULL) != TRUTH_FALSE)
             outcome_error(checker, *outcome, 2, "is taken only when a required input is absent");
+        check_fixture_reads(checker, *outcome, when);
         Preds nodes = {0};
         pred_collect(checker->scratch, when, &nodes);
         EACH (node, nodes)

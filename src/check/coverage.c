@@ -14,6 +14,7 @@ typedef struct Partition {
     bool reads_subject;
     bool reads_related;
     bool reads_row_set;
+    const Path *optional_via; /* when it is absent, no branch that follows it answers */
     Space space;
 } Partition;
 
@@ -29,6 +30,9 @@ static void sort_branch(Partition *partition, const Outcome *outcome)
     partition->reads_subject |= guard->subject != NULL;
     partition->reads_related |= guard->related.count > 0;
     partition->reads_row_set |= guard->row_set != NULL;
+    EACH (test, guard->related)
+        if (path_may_be_absent(test->via.path, test->via.path->segments.count))
+            partition->optional_via = test->via.path;
     if (branch_is_default(model, outcome))
         partition->fallback = outcome;
     else if (branch_is_input_refusal(model, outcome))
@@ -282,6 +286,21 @@ static void check_stored_partition(Partition *partition)
         report_gap(partition, gap, NULL);
 }
 
+static void check_absent_reference(const Partition *partition)
+{
+    const Model *model = partition->checker->model;
+    EACH (outcome, partition->command->outcomes) {
+        const Guard *guard = model_guard(model, *outcome);
+        bool follows_it = guard->related.count == 1 &&
+                          path_equal(guard->related.items[0].via.path, partition->optional_via);
+        if (!follows_it && (*outcome)->selector != SELECTOR_EXTERNAL && !branch_is_marker(*outcome))
+            return;
+    }
+    diag_error(partition->checker->diags, partition->command->span, "ESS-COMMAND-005",
+               "no branch of `%s` answers when `%s` is absent", partition->command->name,
+               partition->optional_via->text);
+}
+
 void check_coverage(Checker *checker, const Command *command)
 {
     Partition partition = {.checker = checker, .command = command};
@@ -293,6 +312,8 @@ void check_coverage(Checker *checker, const Command *command)
     if (partition.reads_row_set &&
         (partition.fallback || row_sets_cover_every_count(checker, command)))
         return;
+    if (partition.optional_via)
+        check_absent_reference(&partition);
     bool reads_rows = partition.reads_subject || partition.reads_related || partition.reads_row_set;
     space_start(&partition.space, !partition.fallback || !reads_rows, !partition.fallback);
     if (reads_rows)

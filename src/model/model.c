@@ -22,7 +22,7 @@ static void overlay_arrivals(Arena *arena, Patch *patch, const Entity *entity, c
     patch_set(arena, patch, &state->arrivals, arrivals);
 }
 
-static bool result_emits(const Result *result, const Event *event)
+bool result_emits(const Result *result, const Event *event)
 {
     EACH (emission, result->emits)
         if (emission->event == event)

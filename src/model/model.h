@@ -90,6 +90,8 @@ static inline const Reaction *model_reaction(const Model *model, const Binding *
     return model_read(model, &binding->reaction);
 }
 
+bool result_emits(const Result *result, const Event *event);
+
 /* Adds the edit, and the overlays of the derived indexes that it changes. */
 void patch_add(Arena *arena, Patch *patch, const Rule *rule, const void *replacement);
 

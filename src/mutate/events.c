@@ -1,7 +1,8 @@
 /* emit-drop, emit-swap, emit-substitute and emit-add. */
+#include "check/check.h"
 #include "mutate/classes.h"
 
-enum { FORMAT_WITH_SOURCED_EVENTS = 4 };
+enum { MANY_EMITTERS = 32 };
 
 typedef LIST(const Event *) Events;
 
@@ -29,7 +30,7 @@ void find_emit_drops(SiteSearch *search)
     }
 }
 
-/* An index of events lists them, in name order, under what they share and where they are seen. */
+/* An index of events lists them under what they share and where they are seen. */
 static Hash index_key(Hash shared, const void *scope)
 {
     hash_word(&shared, (uintptr_t)scope);
@@ -79,7 +80,7 @@ static Emission emission_as(SiteSearch *search, Emission emission, const Event *
     static const Source GENERATED = {.kind = SOURCE_GENERATED};
     emission.event = event;
     emission.payload = assignments_rekeyed(search->arena, emission.payload, event->fields);
-    if (search->spec->format < FORMAT_WITH_SOURCED_EVENTS)
+    if (search->spec->format < FORMAT_SOURCED_EVENTS)
         return emission;
     EACH (field, event->fields)
         if (!assignments_find(emission.payload, field->name))
@@ -156,21 +157,32 @@ static Hash field_key(const Field *field)
     return field ? fields_signature((Fields){.items = (Field *)field, .count = 1}) : (Hash){0};
 }
 
-/* By each of its fields and by none; within its domain and within the system. An event that starts
- * a binding is left out, since emitting it elsewhere could close an endless loop. */
+/* By each of its fields and by none; within its domain and within the system. */
+static void index_stranger(Arena *arena, Map *index, const Event *event)
+{
+    for (uint32_t i = 0; i <= event->fields.count; i++) {
+        Hash key = field_key(i < event->fields.count ? &event->fields.items[i] : NULL);
+        index_add(arena, index, index_key(key, event->domain), event);
+        index_add(arena, index, index_key(key, NULL), event);
+    }
+}
+
+/* An event that starts a binding is left out, since emitting it elsewhere could close an endless
+ * loop. One with many emitters comes last, since each patch that adds one copies their list. */
 static Map index_strangers(SiteSearch *search)
 {
     Map index = {0};
-    EACH (item, search->spec->events) {
-        const Event *event = *item;
-        if (event->bindings.count)
+    Events common = {0};
+    EACH (event, search->spec->events) {
+        if ((*event)->bindings.count)
             continue;
-        for (uint32_t i = 0; i <= event->fields.count; i++) {
-            Hash key = field_key(i < event->fields.count ? &event->fields.items[i] : NULL);
-            index_add(search->arena, &index, index_key(key, event->domain), event);
-            index_add(search->arena, &index, index_key(key, NULL), event);
-        }
+        if (model_emitters(search->model, *event).count > MANY_EMITTERS)
+            PUSH(search->arena, common, *event);
+        else
+            index_stranger(search->arena, &index, *event);
     }
+    EACH (event, common)
+        index_stranger(search->arena, &index, *event);
     return index;
 }
 

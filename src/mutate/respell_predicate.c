@@ -243,6 +243,9 @@ static const Yaml *respell_entry(Arena *arena, const Yaml *map, const YamlEntry 
         is_one_of(key, "all", "and", "all_of") || is_one_of(key, "any", "or", NULL);
     if (names_connective && draft_count(entry->value) > 1 && changes_connective_only(old, new))
         return renamed_in_order(arena, map, key, new->kind == PRED_ALL ? "all" : "any");
+    if (is_one_of(key, "none", "none_of_these", NULL) && draft_count(entry->value) > 1 &&
+        new == old->children.items[0])
+        return renamed_in_order(arena, map, key, "any");
     if (string_equal(key, "not") && map->entries.count == 1 && old->kind == PRED_NOT &&
         new->kind != PRED_NOT)
         return respell_negated(arena, entry->value, old, new);

@@ -151,11 +151,3 @@ Assignments assignments_rekeyed(Arena *arena, Assignments assignments, Fields fi
     }
     return rekeyed;
 }
-
-bool result_emits(const Result *result, const Event *event)
-{
-    EACH (emission, result->emits)
-        if (emission->event == event)
-            return true;
-    return false;
-}

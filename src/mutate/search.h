@@ -49,4 +49,3 @@ Assignments assignments_rekeyed(Arena *arena, Assignments assignments, Fields fi
 Map index_read_slots(Arena *arena, const Model *model);
 /* As `on_failure` spells it. */
 const char *policy_key(PolicyKind kind);
-bool result_emits(const Result *result, const Event *event);

@@ -92,19 +92,41 @@ static SourceEdits after_run(SourceEdits edits, SourceEdits run)
     return (SourceEdits){.items = edits.items + run.count, .count = edits.count - run.count};
 }
 
-static uint32_t add_lines(Text *out, char mark, const char *start, const char *end)
+/* Whole lines of text. */
+typedef struct Lines {
+    const char *start;
+    const char *end;
+} Lines;
+
+static size_t first_line_length(Lines lines)
+{
+    size_t length = (size_t)(lines.end - lines.start);
+    const char *newline = memchr(lines.start, '\n', length);
+    return newline ? (size_t)(newline + 1 - lines.start) : length;
+}
+
+static uint32_t add_lines(Text *out, char mark, Lines lines)
 {
     uint32_t count = 0;
-    for (; start < end; count++) {
-        const char *newline = memchr(start, '\n', (size_t)(end - start));
-        const char *next = newline ? newline + 1 : end;
+    for (; lines.start < lines.end; count++) {
+        size_t length = first_line_length(lines);
         text_add_char(out, mark);
-        text_add_bytes(out, start, (size_t)(next - start));
-        if (!newline)
+        text_add_bytes(out, lines.start, length);
+        lines.start += length;
+        if (lines.start[-1] != '\n')
             text_add(out, "\n\\ No newline at end of file\n");
-        start = next;
     }
     return count;
+}
+
+/* An insertion at the end of a line touches that line without changing it. */
+static void skip_equal_lines(Lines *old, Lines *new)
+{
+    for (size_t length; (length = first_line_length(*old)) && length == first_line_length(*new) &&
+                        memcmp(old->start, new->start, length) == 0;) {
+        old->start += length;
+        new->start += length;
+    }
 }
 
 /* `growth` is the number of lines that the file's earlier hunks added. */
@@ -126,13 +148,16 @@ static void add_hunk(Text *out, SourceEdits edits, int64_t *growth)
         size_t end = offset_of_line(file, line_after(&run.items[run.count - 1]));
         Text edited = {.arena = out->arena};
         add_edited(&edited, file, run, start, end);
-        kept += add_lines(&body, ' ', text + at, text + start);
-        removed += add_lines(&body, '-', text + start, text + end);
-        added += add_lines(&body, '+', text_string(&edited), text_string(&edited) + edited.length);
+        Lines old = {text + start, text + end};
+        Lines new = {text_string(&edited), text_string(&edited) + edited.length};
+        skip_equal_lines(&old, &new);
+        kept += add_lines(&body, ' ', (Lines){text + at, old.start});
+        removed += add_lines(&body, '-', old);
+        added += add_lines(&body, '+', new);
         at = end;
         edits = after_run(edits, run);
     }
-    kept += add_lines(&body, ' ', text + at, text + last);
+    kept += add_lines(&body, ' ', (Lines){text + at, text + last});
     text_format(out, "@@ -%u,%u +%lld,%u @@\n%s", first + 1, kept + removed,
                 (long long)(first + 1 + *growth), kept + added, text_string(&body));
     *growth += (int64_t)added - removed;

@@ -116,6 +116,27 @@ static void wrap(Splicer *splicer, const Yaml *old, const char *wrapper, const Y
     add_edit(splicer, span.start, span.end, text_string(&text));
 }
 
+/* Takes a mapping's only key away, leaving its value as it was written. */
+static void unwrap(Splicer *splicer, const Yaml *old, const Yaml *inner)
+{
+    int surplus = column(splicer, inner->span.start) - column(splicer, old->span.start);
+    Text text = {.arena = splicer->arena};
+    for (const char *at = splicer->text + inner->span.start; at < splicer->text + inner->span.end;
+         at++) {
+        text_add_char(&text, *at);
+        if (is_block(inner) && strchr("\r\n", *at))
+            for (int i = 0; i < surplus && at[1] == ' '; i++)
+                at++;
+    }
+    add_edit(splicer, old->span.start, old->span.end, text_string(&text));
+}
+
+static bool wraps(const Yaml *outer, const Yaml *inner)
+{
+    return outer->kind == YAML_MAP && outer->entries.count == 1 &&
+           outer->entries.items[0].value == inner && !inner->text;
+}
+
 static uint32_t element_count(const Yaml *node)
 {
     return node->kind == YAML_MAP ? node->entries.count : node->items.count;
@@ -336,15 +357,15 @@ static void splice(Splicer *splicer, const Yaml *old, const Yaml *new, const Yam
     PUSH(splicer->arena, splicer->changed, old->span);
     bool has_layout =
         (old->kind == YAML_LIST || old->kind == YAML_MAP) && !is_bare_pair(splicer, old);
-    if (has_layout && new->kind == YAML_MAP &&new->entries.count == 1 &&
-        new->entries.items[0].value == old) {
+    bool is_written_here = has_layout && !old->alias_of;
+    bool is_same_node = is_written_here && new->kind == old->kind &&is_copy(old, new);
+    if (has_layout && wraps(new, old))
         wrap(splicer, old, new->entries.items[0].name, key);
-        return;
-    }
-    if (has_layout && !old->alias_of && new->kind == old->kind && is_copy(old, new) &&
-        (exchange_items(splicer, old, new) || splice_elements(splicer, old, new)))
-        return;
-    replace(splicer, old, new, key);
+    else if (is_written_here && !old->has_merge && wraps(old, new))
+        unwrap(splicer, old, new);
+    else if (!is_same_node ||
+             !(exchange_items(splicer, old, new) || splice_elements(splicer, old, new)))
+        replace(splicer, old, new, key);
 }
 
 static bool must_be_spelled_out(const Splicer *splicer, SourceEdits edits, const Yaml *alias)

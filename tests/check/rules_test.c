@@ -32,7 +32,7 @@ static const char *const FRAME =
     "- name: s.d.C\n"
     "  input: [{name: id, type: Uuid}, {name: other, type: Uuid}, {name: n, type: Integer},\n"
     "          {name: kind, type: s.d.Kind}, {name: flag, type: Boolean},\n"
-    "          {name: note, type: Optional<String>}]\n"
+    "          {name: note, type: Optional<String>}, {name: maybe, type: Optional<Uuid>}]\n"
     "  outcomes: [%s]\n%s\n";
 
 #define OK "{name: ok, emits: [s.d.E]}"
@@ -95,7 +95,15 @@ static const Case SOURCES[] = {
     {NULL, 15, NO("no", "when: missing(n)") OK, ""},
 };
 
+#define FOLLOWS(via)                                                                               \
+    NO("none", "when_related: {via: input." via ", exists: false}")                                \
+    NO("a", "when_related: {via: input." via ", predicate: sort == A}")                            \
+        YES("b", "when_related: {via: input." via ", predicate: sort != A}")
+
 static const Case COVERAGE[] = {
+    {NULL, 37, FOLLOWS("other"), ""},
+    {"ESS-COMMAND-005", 37, FOLLOWS("maybe"), ""},
+    {NULL, 37, FOLLOWS("maybe") OK, ""},
     {NULL, 37, YES("a", "when: kind == A") YES("b", "when: {kind: [B, C]}"), ""},
     {"ESS-COMMAND-005", 37, YES("a", "when: kind == A") YES("b", "when: kind == B"), ""},
     {"ESS-COMMAND-004", 37, YES("a", "when: kind != A") YES("b", "when: kind != B"), ""},
@@ -145,10 +153,16 @@ static const Case PRECEDENCE[] = {
     {"ESS-COMMAND-004", 25, NO("a", "external: x") NO("b", "external: y, before_row: true") OK, ""},
 };
 
+#define UUID "00000000-0000-4000-8000-000000000001"
 #define READS_CALLER NO("no", "when: id != caller.who") OK
 #define ATTRIBUTED "{name: s.d.A, may: [s.d.C], attributes: [{name: who, type: Uuid}]}"
 
 static const Case SYSTEM[] = {
+    {"ESS-COMMAND-009", 37, NO("no", "when: n > 0") OK, "  fixture_inputs: {n: some-number}"},
+    {"ESS-COMMAND-004", 37, OK, "  await_within: PT5S"},
+    {"ESS-SPEC-004", 37, NO("no", "when: n > 0") OK,
+     "preconditions: [{command: s.d.C, input: {id: " UUID ", other: " UUID
+     ", n: 1, kind: A, flag: true}}]"},
     {NULL, 37, READS_CALLER, "actors: [" ATTRIBUTED "]"},
     {"ESS-COMMAND-004", 37, READS_CALLER, "actors: [" ATTRIBUTED ", {name: s.d.B, may: [s.d.C]}]"},
     {"ESS-COMMAND-001", 37, READS_CALLER, ""},

@@ -169,6 +169,14 @@ static void edits_keep_the_spelling_around_them(void **state)
          "-      - load >= limit + 3 # level with its key\n-      - not fuel == Diesel\n"
          "+        any:\n+          - load >= limit + 3 # level with its key\n"
          "+          - not fuel == Diesel\n"},
+        {DEPOT, "guard-negate/depot.yard.Add/plate", "-        none:\n+        any:\n"},
+        {DEPOT, "guard-negate/depot.yard.Add/axles",
+         "-        not:\n"
+         "-          all: [not axles.count == 0, {forall: {in: axles, as: axle, that: 'axle <= "
+         "9000'}}]\n"
+         "+        all: [not axles.count == 0, {forall: {in: axles, as: axle, that: 'axle <= "
+         "9000'}}]\n"},
+        {DEPOT, "grant-add/depot.yard.Clerk/depot.yard.Break", "+      - depot.yard.Break\n"},
         {DEPOT, "grant-drop/depot.yard.Clerk/depot.yard.Send", "-      - depot.yard.Send\n"},
         {DEPOT, "sets-increment/depot.yard.Park/parked/trips",
          "-          trips: {increment: 1}\n+          trips: {increment: 2}\n"},
