@@ -1,28 +1,9 @@
 /* What a shape admits. */
 #include "suite/suite.h"
 
-#include <ctype.h>
+#include "model/scalar.h"
+
 #include <stdlib.h>
-#include <string.h>
-
-static bool is_uuid(const Value *text)
-{
-    static const char layout[] = "xxxxxxxx-xxxx-xxxx-xxxx-xxxxxxxxxxxx";
-    if (text->length != sizeof layout - 1)
-        return false;
-    for (size_t i = 0; i < text->length; i++)
-        if (layout[i] == '-' ? text->text[i] != '-' : !isxdigit((unsigned char)text->text[i]))
-            return false;
-    return true;
-}
-
-static bool is_base64(const Value *text)
-{
-    size_t digits =
-        strspn(text->text, "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/");
-    size_t padding = strspn(text->text + digits, "=");
-    return text->length % 4 == 0 && padding <= 2 && digits + padding == text->length;
-}
 
 bool kind_admits(TypeKind kind, const Value *value)
 {
@@ -34,9 +15,9 @@ bool kind_admits(TypeKind kind, const Value *value)
     case TYPE_ENUM:
         return value->kind == VALUE_TEXT;
     case TYPE_UUID:
-        return value->kind == VALUE_TEXT && is_uuid(value);
+        return value->kind == VALUE_TEXT && uuid_is_valid(value->text, value->length);
     case TYPE_BYTES:
-        return value->kind == VALUE_TEXT && is_base64(value);
+        return value->kind == VALUE_TEXT && base64_is_valid(value->text, value->length);
     case TYPE_BOOLEAN:
         return value->kind == VALUE_BOOL;
     case TYPE_INTEGER:
