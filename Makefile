@@ -28,7 +28,7 @@ STRICT := -std=c17 -D_XOPEN_SOURCE=700 -Wall -Wextra $(if $(WERROR),-Werror) -pt
 INCLUDES := -Isrc $(shell pkg-config --cflags $(LIBRARIES))
 LDLIBS := $(shell pkg-config --libs $(LIBRARIES)) -lm -pthread
 
-SOURCES := $(filter-out src/cli/main.c,$(wildcard src/*/*.c))
+SOURCES := $(filter-out %/main.c,$(wildcard src/*/*.c))
 OBJECTS := $(SOURCES:%.c=$(BUILD)/%.o)
 
 .PHONY: all demo clean

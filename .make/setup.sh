@@ -7,7 +7,7 @@ needs=build
 [ $# -gt 0 ] || set -- lint coverage fuzz
 for goal in "$@"; do
     case $goal in
-    all | demo | clean | install) ;;
+    all | demo | clean | install | uninstall | dist) ;;
     *) needs="$needs test $goal" ;;
     esac
 done

@@ -24,7 +24,8 @@ export function fileOf(entry) {
 
 /** Lines as the YAML reader counts them. @param {string} file */
 export function linesOf(file) {
-  const lines = linesByFile.get(file) ?? TEXTS.get(file)?.split(/\r\n?|\n/u) ?? [];
+  const text = TEXTS.get(file);
+  const lines = linesByFile.get(file) ?? text?.replace(/^\ufeff/u, "").split(/\r\n?|\n/u) ?? [];
   linesByFile.set(file, lines);
   return lines;
 }

@@ -3,7 +3,6 @@ import { audit, byGravity, grouped, toneOf } from "./data.js";
 import { fill, html, numeral, part, svg } from "./dom.js";
 import { linkTo } from "./route.js";
 
-/** @typedef {{x: number, y: number}} Point */
 /** @typedef {{name: string, from: string, to: string, href: string, entries: Entry[]}} Arrow */
 
 const CHARACTER_WIDTH = 7.3;
@@ -33,7 +32,7 @@ function labelOf(arrow) {
   return count ? `${arrow.name} (${count} weak)` : arrow.name;
 }
 
-/** @type {(lifecycle: Lifecycle, arrows: Arrow[]) => InstanceType<typeof dagre.Graph>} */
+/** @type {(lifecycle: Lifecycle, arrows: Arrow[]) => Layout} */
 const laidOut = (lifecycle, arrows) => {
   const graph = new dagre.Graph({ multigraph: true });
   graph.setGraph({ rankdir: "LR", nodesep: 26, ranksep: 44, edgesep: 16, marginx: 12, marginy: 12 });
@@ -47,7 +46,7 @@ const laidOut = (lifecycle, arrows) => {
     graph.setEdge(arrow.from, arrow.to, label, `${index}`);
   });
   dagre.layout(graph);
-  return graph;
+  return /** @type {Layout} */ (/** @type {unknown} */ (graph));
 };
 
 /** A curve guided by the points, and its head. @param {Point[]} points */
@@ -75,7 +74,7 @@ const arrowView = (arrow, edge) => {
   ]);
 };
 
-/** @type {(state: string, node: Point & {width: number, height: number}, isTerminal: boolean) => SVGElement} */
+/** @type {(state: string, node: Box, isTerminal: boolean) => SVGElement} */
 const stateView = (state, { x, y, width, height }, isTerminal) => {
   /** @type {(inset: number) => SVGElement} */
   const outline = (inset) =>

@@ -1,6 +1,6 @@
 // The YAML, with each site marked by its verdict.
 import { audit, byGravity, entriesByKey, fileOf, grouped, keyOf, linesOf, toneOf } from "./data.js";
-import { field, fill, html, part } from "./dom.js";
+import { fill, html, part } from "./dom.js";
 import { adjust, linkWith } from "./route.js";
 import { Rows } from "./rows.js";
 
@@ -8,6 +8,7 @@ const MOST_DOTS = 6;
 const YAML_TOKENS = /("(?:[^"\\]|\\.)*"|(?<![\w])'[^']*')|((?<=^|\s)#.*)|([\w.-]{1,80}(?=:(?:\s|$)))/gu;
 
 const sourceRows = new Rows(part("lines"), 22);
+const chooser = /** @type {HTMLSelectElement} */ (part("file"));
 const entriesByFile = grouped(audit.entries, fileOf);
 const files = audit.detail.sources?.map((source) => source.file) ?? [];
 
@@ -78,7 +79,7 @@ export const sourceView = (route) => {
   const selected = entries.includes(linked) ? linked : entries.toSorted(byGravity).at(0);
   const byLine = grouped(entries, lineOf);
   const lines = files.includes(file) ? linesOf(file) : ["# This report holds no copy of the file."];
-  field("file").selectedIndex = files.indexOf(file);
+  chooser.selectedIndex = files.indexOf(file);
   sourceRows.show(
     lines.length,
     (index) => sourceLine(index + 1, lines[index], byLine.get(index + 1) ?? [], selected),
@@ -92,7 +93,7 @@ export function prepareFiles() {
     const count = entriesByFile.get(file)?.filter((entry) => entry.blocks).length;
     return html("option", {}, [count ? `${file} (${count} to attend to)` : file]);
   });
-  const chooser = /** @type {HTMLSelectElement} */ (fill(field("file"), options));
+  fill(chooser, options);
   chooser.addEventListener("input", () => adjust({ file: files[chooser.selectedIndex], id: "" }));
   const tones = [...grouped(audit.entries, toneOf).keys()];
   const keys = tones.map((tone) => html("span", {}, [html("i", { class: `dot ${tone}` }), tone]));

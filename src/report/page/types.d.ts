@@ -62,4 +62,14 @@ interface Route {
 /** A view draws itself for a route. One that lists entries returns them, and the one selected. */
 type View = (route: Route) => { entries: Entry[]; selected: Entry | undefined } | undefined;
 
+type Point = { x: number; y: number };
+type Box = Point & { width: number; height: number };
+
+/** A graph once dagre has filled in the positions, which its own types leave optional. */
+interface Layout {
+  graph(): Box;
+  node(name: string): Box;
+  edge(from: string, to: string, name?: string): Point & { points: Point[] };
+}
+
 declare const dagre: typeof import("@dagrejs/dagre");
