@@ -17,7 +17,7 @@ typedef struct Question {
     const Pred *pred;
 } Question;
 
-static Verdict ask(Lowering *lowering, Question question, Symbol *left, Symbol *right);
+static Kleene ask(Lowering *lowering, Question question, Symbol *left, Symbol *right);
 
 static bool is_timestamp(const Symbol *symbol)
 {
@@ -46,16 +46,16 @@ static Truth ask_evaluator(Lowering *lowering, Question question, const Symbol *
     return eval_pred(&(Env){.arena = lowering->arena}, &leaf);
 }
 
-static Verdict as_compared(Comparison comparison, Verdict equal)
+static Kleene as_compared(Comparison comparison, Kleene equal)
 {
-    return comparison == CMP_EQ ? equal : verdict_not(equal);
+    return comparison == CMP_EQ ? equal : kleene_not(equal);
 }
 
-static Verdict of_mixed_kinds(Comparison comparison)
+static Kleene of_mixed_kinds(Comparison comparison)
 {
     return comparison_is_ordering(comparison)
-               ? verdict_constant(TRUTH_UNKNOWN)
-               : as_compared(comparison, verdict_constant(TRUTH_FALSE));
+               ? kleene_constant(TRUTH_UNKNOWN)
+               : as_compared(comparison, kleene_constant(TRUTH_FALSE));
 }
 
 /* A symbol as `cell + amount`. */
@@ -77,15 +77,14 @@ static bool as_linear(const Symbol *symbol, Family family, Linear *linear)
 }
 
 /* `left` against `right + shift`. */
-static Verdict compare_linear(Lowering *lowering, Linear left, Comparison comparison, Linear right,
-                              Wide shift)
+static Kleene compare_linear(Lowering *lowering, Linear left, Comparison comparison, Linear right,
+                             Wide shift)
 {
     Number amount;
     if (!number_subtract(right.amount, left.amount, &amount) ||
         !number_add(amount, number_of(shift), &amount))
-        return verdict_blind(lowering);
-    return verdict_exactly(
-        number_atom(lowering->engine, left.cell, right.cell, comparison, amount));
+        return kleene_blind(lowering);
+    return kleene_exactly(number_atom(lowering->engine, left.cell, right.cell, comparison, amount));
 }
 
 /* A timestamp that could be a clock value becomes one, rather than move a century to be sure of
@@ -100,28 +99,28 @@ static void prefer_clock_to_moving(Lowering *lowering, const Symbol *fixed, cons
          gate_implies(engine, clock->flag, gate_or(engine, stays, fixed->flag)));
 }
 
-static Verdict compare_across_clocks(Lowering *lowering, Linear fixed, Comparison comparison,
-                                     Linear clock, int sign)
+static Kleene compare_across_clocks(Lowering *lowering, Linear fixed, Comparison comparison,
+                                    Linear clock, int sign)
 {
-    Verdict before =
+    Kleene before =
         compare_linear(lowering, fixed, CMP_LT, clock, REAL_NOW_EARLIEST - SYNTHESIS_NOW);
-    Verdict after = compare_linear(lowering, fixed, CMP_GT, clock, REAL_NOW_LATEST - SYNTHESIS_NOW);
-    Verdict verdict =
-        verdict_merge(lowering,
-                      verdict_if(lowering, before.yes,
-                                 verdict_constant(truth_of(comparison_holds(comparison, -sign)))),
-                      verdict_if(lowering, after.yes,
-                                 verdict_constant(truth_of(comparison_holds(comparison, sign)))));
-    verdict.decided = gate_and(lowering->engine, before.decided, after.decided);
-    return verdict;
+    Kleene after = compare_linear(lowering, fixed, CMP_GT, clock, REAL_NOW_LATEST - SYNTHESIS_NOW);
+    Kleene answer =
+        kleene_merge(lowering,
+                     kleene_if(lowering, before.yes,
+                               kleene_constant(truth_of(comparison_holds(comparison, -sign)))),
+                     kleene_if(lowering, after.yes,
+                               kleene_constant(truth_of(comparison_holds(comparison, sign)))));
+    answer.decided = gate_and(lowering->engine, before.decided, after.decided);
+    return answer;
 }
 
-static Verdict compare_numbers(Lowering *lowering, Family family, Symbol *left,
-                               Comparison comparison, Symbol *right)
+static Kleene compare_numbers(Lowering *lowering, Family family, Symbol *left,
+                              Comparison comparison, Symbol *right)
 {
     Linear one, other;
     if (!as_linear(left, family, &one) || !as_linear(right, family, &other))
-        return left->cell && right->cell ? verdict_blind(lowering) : of_mixed_kinds(comparison);
+        return left->cell && right->cell ? kleene_blind(lowering) : of_mixed_kinds(comparison);
     if (left->is_clock == right->is_clock)
         return compare_linear(lowering, one, comparison, other, 0);
     if (right->is_clock) {
@@ -151,27 +150,27 @@ TextCheck text_check_of(const Pred *pred)
     return (TextCheck){relations[pred->text_test], pred->folds_case, pred->trims};
 }
 
-static Verdict compare_texts(Lowering *lowering, Question question, Symbol *left, Symbol *right)
+static Kleene compare_texts(Lowering *lowering, Question question, Symbol *left, Symbol *right)
 {
     Engine *engine = lowering->engine;
     Comparison comparison = question.comparison;
     TextSide one, other;
     if (is_timestamp(left) || is_timestamp(right) || left->is_clock || right->is_clock ||
         (question.pred && question.pred->compares_instants))
-        return verdict_blind(lowering);
+        return kleene_blind(lowering);
     if (!symbol_as_text(left, &one) || !symbol_as_text(right, &other))
-        return is_text_test(question) ? verdict_blind(lowering) : of_mixed_kinds(comparison);
+        return is_text_test(question) ? kleene_blind(lowering) : of_mixed_kinds(comparison);
     if (is_text_test(question))
-        return verdict_exactly(text_atom(engine, text_check_of(question.pred), one, other));
+        return kleene_exactly(text_atom(engine, text_check_of(question.pred), one, other));
     if (!comparison_is_ordering(comparison))
         return as_compared(
             comparison,
-            verdict_exactly(text_atom(engine, (TextCheck){.relation = TEXTS_EQUAL}, one, other)));
+            kleene_exactly(text_atom(engine, (TextCheck){.relation = TEXTS_EQUAL}, one, other)));
     TextCheck less = {.relation = TEXTS_LESS};
     Literal strictly = comparison == CMP_LT || comparison == CMP_GE
                            ? text_atom(engine, less, one, other)
                            : text_atom(engine, less, other, one);
-    return verdict_exactly(comparison_holds(comparison, 0) ? negation(strictly) : strictly);
+    return kleene_exactly(comparison_holds(comparison, 0) ? negation(strictly) : strictly);
 }
 
 static bool is_free_enum(const Symbol *symbol)
@@ -179,16 +178,16 @@ static bool is_free_enum(const Symbol *symbol)
     return symbol->kind == SYMBOL_FREE && symbol->family == FAMILY_ENUM;
 }
 
-static Verdict compare_enums(Lowering *lowering, Question question, Symbol *left, Symbol *right)
+static Kleene compare_enums(Lowering *lowering, Question question, Symbol *left, Symbol *right)
 {
     Engine *engine = lowering->engine;
     Symbol *free = is_free_enum(left) ? left : right, *other = free == left ? right : left;
     bool is_equality = !is_text_test(question) && !comparison_is_ordering(question.comparison);
     if (is_equality && other->kind == SYMBOL_CONSTANT)
-        return verdict_exactly(index_atom(engine, free->cell, question.comparison,
-                                          variant_index(lowering, free->type, other->value)));
+        return kleene_exactly(index_atom(engine, free->cell, question.comparison,
+                                         variant_index(lowering, free->type, other->value)));
     if (is_equality && is_free_enum(other) && type_base(other->type) == type_base(free->type))
-        return verdict_exactly(
+        return kleene_exactly(
             number_atom(engine, left->cell, right->cell, question.comparison, number_of(0)));
     Symbol *variants = symbol_variants(lowering, free);
     return ask(lowering, question, free == left ? variants : left, free == left ? right : variants);
@@ -201,43 +200,43 @@ static bool has_shape(const Symbol *symbol, const Symbol *model, ValueKind kind)
     return symbol->family == model->family;
 }
 
-static Verdict same_members(Lowering *lowering, const Type *type, Symbol *left, Symbol *right)
+static Kleene same_members(Lowering *lowering, const Type *type, Symbol *left, Symbol *right)
 {
-    Verdict same = verdict_constant(TRUTH_TRUE);
+    Kleene same = kleene_constant(TRUTH_TRUE);
     EACH (field, type->fields) {
         Symbol *one = symbol_member(lowering, left, field);
-        same = verdict_and(lowering, same,
-                           test_same(lowering, one, symbol_member(lowering, right, field)));
+        same = kleene_and(lowering, same,
+                          test_same(lowering, one, symbol_member(lowering, right, field)));
     }
     return same;
 }
 
 /* Member by member, with an absent one first. */
-static Verdict rank_members(Lowering *lowering, const Type *type, Symbol *low, Symbol *high,
-                            bool admits_tie)
+static Kleene rank_members(Lowering *lowering, const Type *type, Symbol *low, Symbol *high,
+                           bool admits_tie)
 {
-    Verdict rank = verdict_constant(truth_of(admits_tie));
+    Kleene rank = kleene_constant(truth_of(admits_tie));
     for (uint32_t i = type->fields.count; i-- > 0;) {
         Symbol *one = symbol_member(lowering, low, &type->fields.items[i]);
         Symbol *other = symbol_member(lowering, high, &type->fields.items[i]);
-        Verdict below = test_rank(lowering, one, CMP_LT, other);
-        Verdict lacking = verdict_not(test_defined(lowering, one));
-        lacking = verdict_and(lowering, lacking, test_defined(lowering, other));
-        Verdict tied = verdict_and(lowering, test_same(lowering, one, other), rank);
-        rank = verdict_merge(lowering, verdict_merge(lowering, below, lacking), tied);
+        Kleene below = test_rank(lowering, one, CMP_LT, other);
+        Kleene lacking = kleene_not(test_defined(lowering, one));
+        lacking = kleene_and(lowering, lacking, test_defined(lowering, other));
+        Kleene tied = kleene_and(lowering, test_same(lowering, one, other), rank);
+        rank = kleene_merge(lowering, kleene_merge(lowering, below, lacking), tied);
         rank.no = negation(rank.yes);
     }
     return rank;
 }
 
-static Verdict compare_structs(Lowering *lowering, Symbol *model, Symbol *left,
-                               Comparison comparison, Symbol *right)
+static Kleene compare_structs(Lowering *lowering, Symbol *model, Symbol *left,
+                              Comparison comparison, Symbol *right)
 {
     const Type *type = type_base(model->type);
     if (!has_shape(left, model, VALUE_OBJECT) || !has_shape(right, model, VALUE_OBJECT))
         return of_mixed_kinds(comparison);
     if (right->kind != SYMBOL_CONSTANT && type_base(right->type) != type)
-        return verdict_blind(lowering);
+        return kleene_blind(lowering);
     if (!comparison_is_ordering(comparison))
         return as_compared(comparison, same_members(lowering, type, left, right));
     bool is_rising = comparison_holds(comparison, -1);
@@ -251,49 +250,48 @@ static Symbol *element_of(Lowering *lowering, Symbol *list, const Type *type, ui
                        &(Segment){.kind = SEGMENT_ELEMENT, .index = index, .type = type});
 }
 
-static Verdict same_elements(Lowering *lowering, Symbol *free, Symbol *other)
+static Kleene same_elements(Lowering *lowering, Symbol *free, Symbol *other)
 {
     Engine *engine = lowering->engine;
     bool is_constant = other->kind == SYMBOL_CONSTANT;
     uint32_t count = is_constant ? other->value->list.count : lowering->room;
-    Verdict same = verdict_exactly(
+    Kleene same = kleene_exactly(
         number_atom(engine, free->cell, other->cell, CMP_EQ, number_of(is_constant ? count : 0)));
     bool has_tail = !is_constant || count > LONGEST_COMPARED_LIST;
     count = count > LONGEST_COMPARED_LIST ? LONGEST_COMPARED_LIST : count;
     const Type *type = type_base(free->type)->of;
     for (uint32_t i = 0; i < count; i++) {
         Symbol *one = element_of(lowering, free, type, i);
-        same = verdict_and(lowering, same,
-                           test_same(lowering, one, element_of(lowering, other, type, i)));
+        same = kleene_and(lowering, same,
+                          test_same(lowering, one, element_of(lowering, other, type, i)));
     }
     if (!has_tail)
         return same;
     /* Every element now counts in its place, so none can be moved forward as a witness. */
     free->occupancy.named = other->occupancy.named = UINT32_MAX / 2;
     Literal is_long = index_atom(engine, free->cell, CMP_GT, count);
-    Verdict tail = verdict_if(lowering, is_long, verdict_blind(lowering));
+    Kleene tail = kleene_if(lowering, is_long, kleene_blind(lowering));
     tail.yes = gate_or(engine, tail.yes, negation(is_long));
-    return verdict_and(lowering, same, tail);
+    return kleene_and(lowering, same, tail);
 }
 
-static Verdict same_tokens(Lowering *lowering, Symbol *free, Symbol *other)
+static Kleene same_tokens(Lowering *lowering, Symbol *free, Symbol *other)
 {
     if (other->kind == SYMBOL_CONSTANT)
         return value_holds_open(other->value)
-                   ? verdict_blind(lowering)
-                   : verdict_exactly(token_is(lowering, free, other->value));
+                   ? kleene_blind(lowering)
+                   : kleene_exactly(token_is(lowering, free, other->value));
     if (other->family != free->family || type_base(other->type) != type_base(free->type))
-        return verdict_blind(lowering);
+        return kleene_blind(lowering);
     Cell *token = token_cell(lowering, free);
-    return verdict_exactly(
+    return kleene_exactly(
         number_atom(lowering->engine, token, token_cell(lowering, other), CMP_EQ, number_of(0)));
 }
 
-static Verdict compare_wholes(Lowering *lowering, Symbol *free, Comparison comparison,
-                              Symbol *other)
+static Kleene compare_wholes(Lowering *lowering, Symbol *free, Comparison comparison, Symbol *other)
 {
     if (comparison_is_ordering(comparison))
-        return verdict_blind(lowering);
+        return kleene_blind(lowering);
     if (free->family != FAMILY_LIST)
         return as_compared(comparison, same_tokens(lowering, free, other));
     if (!has_shape(other, free, VALUE_LIST))
@@ -302,7 +300,7 @@ static Verdict compare_wholes(Lowering *lowering, Symbol *free, Comparison compa
 }
 
 /* Both are present and plain, and one at least is no constant. */
-static Verdict compare_plain(Lowering *lowering, Question question, Symbol *left, Symbol *right)
+static Kleene compare_plain(Lowering *lowering, Question question, Symbol *left, Symbol *right)
 {
     if (is_free_enum(left) || is_free_enum(right))
         return compare_enums(lowering, question, left, right);
@@ -313,17 +311,16 @@ static Verdict compare_plain(Lowering *lowering, Question question, Symbol *left
     if (model->family == FAMILY_NUMBER || model->family == FAMILY_INSTANT)
         return compare_numbers(lowering, model->family, left, question.comparison, right);
     if (left == right)
-        return verdict_constant(truth_of(comparison_holds(question.comparison, 0)));
+        return kleene_constant(truth_of(comparison_holds(question.comparison, 0)));
     if (left->depth >= DEEPEST_PART && right->depth >= DEEPEST_PART)
-        return verdict_blind(lowering);
+        return kleene_blind(lowering);
     if (model->family == FAMILY_STRUCT)
         return compare_structs(lowering, model, left, question.comparison, right);
     return compare_wholes(lowering, model, question.comparison, other);
 }
 
 /* Where a side is minted: it is itself, and differs from every other known value. */
-static Verdict compare_minted(Lowering *lowering, Comparison comparison, Symbol *left,
-                              Symbol *right)
+static Kleene compare_minted(Lowering *lowering, Comparison comparison, Symbol *left, Symbol *right)
 {
     Engine *engine = lowering->engine;
     Literal both = gate_and(engine, left->minted, right->minted), same = NEVER;
@@ -333,83 +330,83 @@ static Verdict compare_minted(Lowering *lowering, Comparison comparison, Symbol 
         same = number_atom(engine, left->alias, right->alias, CMP_EQ, number_of(gap));
     }
     if (comparison_is_ordering(comparison))
-        return verdict_if(lowering, gate_and(engine, both, same),
-                          verdict_constant(truth_of(comparison_holds(comparison, 0))));
-    Verdict equal = verdict_if(lowering, both, verdict_exactly(same));
+        return kleene_if(lowering, gate_and(engine, both, same),
+                         kleene_constant(truth_of(comparison_holds(comparison, 0))));
+    Kleene equal = kleene_if(lowering, both, kleene_exactly(same));
     equal.no = gate_or(engine, equal.no, gate_and(engine, left->minted, right->plain));
     equal.no = gate_or(engine, equal.no, gate_and(engine, left->plain, right->minted));
     return as_compared(comparison, equal);
 }
 
-static Verdict compare_present(Lowering *lowering, Question question, Symbol *left, Symbol *right)
+static Kleene compare_present(Lowering *lowering, Question question, Symbol *left, Symbol *right)
 {
     Literal are_plain = gate_and(lowering->engine, left->plain, right->plain);
-    Verdict verdict = verdict_constant(TRUTH_UNKNOWN);
+    Kleene answer = kleene_constant(TRUTH_UNKNOWN);
     if (!is_never(are_plain))
-        verdict = verdict_if(lowering, are_plain, compare_plain(lowering, question, left, right));
+        answer = kleene_if(lowering, are_plain, compare_plain(lowering, question, left, right));
     if (is_text_test(question) || (is_never(left->minted) && is_never(right->minted)))
-        return verdict;
-    return verdict_merge(lowering, verdict,
-                         compare_minted(lowering, question.comparison, left, right));
+        return answer;
+    return kleene_merge(lowering, answer,
+                        compare_minted(lowering, question.comparison, left, right));
 }
 
 /* Where a side is absent. */
-static Verdict compare_absent(Lowering *lowering, Question question, Symbol *left, Symbol *right)
+static Kleene compare_absent(Lowering *lowering, Question question, Symbol *left, Symbol *right)
 {
     Engine *engine = lowering->engine;
-    Verdict verdict = verdict_constant(TRUTH_UNKNOWN);
+    Kleene answer = kleene_constant(TRUTH_UNKNOWN);
     if (question.asking == ASKING_SAME) {
-        verdict.yes = gate_and(engine, symbol_absent(left), symbol_absent(right));
-        verdict.no = gate_and(engine, symbol_absent(left), right->present);
-        verdict.no =
-            gate_or(engine, verdict.no, gate_and(engine, left->present, symbol_absent(right)));
+        answer.yes = gate_and(engine, symbol_absent(left), symbol_absent(right));
+        answer.no = gate_and(engine, symbol_absent(left), right->present);
+        answer.no =
+            gate_or(engine, answer.no, gate_and(engine, left->present, symbol_absent(right)));
     } else if (left->lacks_attribute) {
-        verdict.no = ALWAYS;
+        answer.no = ALWAYS;
     } else if (right->lacks_attribute) {
-        verdict.no = negation(symbol_absent(left));
+        answer.no = negation(symbol_absent(left));
     }
-    return verdict;
+    return answer;
 }
 
-static Verdict ask_each_case(Lowering *lowering, Question question, Symbol *left, Symbol *right)
+static Kleene ask_each_case(Lowering *lowering, Question question, Symbol *left, Symbol *right)
 {
     bool is_left = left->kind == SYMBOL_CASES;
-    Verdicts verdicts = {0};
+    Kleenes answers = {0};
     EACH (option, (is_left ? left : right)->cases) {
-        Verdict verdict = ask(lowering, question, is_left ? option->symbol : left,
-                              is_left ? right : option->symbol);
-        verdicts_add(lowering, &verdicts, option->when, verdict);
+        Kleene answer = ask(lowering, question, is_left ? option->symbol : left,
+                            is_left ? right : option->symbol);
+        kleenes_add(lowering, &answers, option->when, answer);
     }
-    return verdicts_merge(lowering, verdicts);
+    return kleenes_merge(lowering, answers);
 }
 
-static Verdict ask(Lowering *lowering, Question question, Symbol *left, Symbol *right)
+static Kleene ask(Lowering *lowering, Question question, Symbol *left, Symbol *right)
 {
     if (left->kind == SYMBOL_CASES || right->kind == SYMBOL_CASES)
         return ask_each_case(lowering, question, left, right);
     if (left->kind == SYMBOL_BLIND || right->kind == SYMBOL_BLIND)
-        return verdict_blind(lowering);
+        return kleene_blind(lowering);
     if (left->kind == SYMBOL_CONSTANT && right->kind == SYMBOL_CONSTANT)
-        return verdict_constant(ask_evaluator(lowering, question, left, right));
+        return kleene_constant(ask_evaluator(lowering, question, left, right));
     Literal are_present = gate_and(lowering->engine, left->present, right->present);
-    Verdict verdict = compare_absent(lowering, question, left, right);
+    Kleene answer = compare_absent(lowering, question, left, right);
     if (is_never(are_present))
-        return verdict;
-    Verdict present = compare_present(lowering, question, left, right);
-    return verdict_merge(lowering, verdict_if(lowering, are_present, present), verdict);
+        return answer;
+    Kleene present = compare_present(lowering, question, left, right);
+    return kleene_merge(lowering, kleene_if(lowering, are_present, present), answer);
 }
 
-Verdict test_pair(Lowering *lowering, const Pred *pred, Symbol *left, Symbol *right)
+Kleene test_pair(Lowering *lowering, const Pred *pred, Symbol *left, Symbol *right)
 {
     return ask(lowering, (Question){ASKING_PRED, pred->comparison, pred}, left, right);
 }
 
-Verdict test_rank(Lowering *lowering, Symbol *left, Comparison comparison, Symbol *right)
+Kleene test_rank(Lowering *lowering, Symbol *left, Comparison comparison, Symbol *right)
 {
     return ask(lowering, (Question){ASKING_RANK, comparison, NULL}, left, right);
 }
 
-Verdict test_same(Lowering *lowering, Symbol *left, Symbol *right)
+Kleene test_same(Lowering *lowering, Symbol *left, Symbol *right)
 {
     return ask(lowering, (Question){ASKING_SAME, CMP_EQ, NULL}, left, right);
 }

@@ -47,7 +47,7 @@ static Symbol *referenced_slot(Frame frame, Symbol *identity, const Segment *seg
     Cases cases = {0};
     Literal is_unmatched = ALWAYS;
     EACH (row, table->rows) {
-        Verdict same =
+        Kleene same =
             test_same(lowering, identity, symbol_of_term(lowering, (*row)[SLOT_IDENTITY]));
         if (!is_always(same.decided))
             return blind_symbol(frame);
@@ -115,30 +115,30 @@ static Symbol *lower_operand(Frame frame, const Operand *operand)
     abort();
 }
 
-static Literal is_unknown(Engine *engine, Verdict verdict)
+static Literal is_unknown(Engine *engine, Kleene answer)
 {
-    return negation(gate_or(engine, verdict.yes, verdict.no));
+    return negation(gate_or(engine, answer.yes, answer.no));
 }
 
 /* Decided only where it comes out alike an hour earlier and an hour later. */
-static Verdict compare_loosely(Frame frame, const Pred *pred, Symbol *left)
+static Kleene compare_loosely(Frame frame, const Pred *pred, Symbol *left)
 {
     Lowering *lowering = frame.lowering;
     Engine *engine = lowering->engine;
-    Verdict early =
+    Kleene early =
         test_pair(lowering, pred, left, shifted_now(frame, pred->right.offset - CLOCK_SLACK));
-    Verdict late =
+    Kleene late =
         test_pair(lowering, pred, left, shifted_now(frame, pred->right.offset + CLOCK_SLACK));
-    Verdict verdict = {.yes = gate_and(engine, early.yes, late.yes)};
-    verdict.no = gate_and(engine, early.no, late.no);
+    Kleene answer = {.yes = gate_and(engine, early.yes, late.yes)};
+    answer.no = gate_and(engine, early.no, late.no);
     Literal was_unknown = is_unknown(engine, early);
     Literal stays_unknown = gate_and(engine, was_unknown, is_unknown(engine, late));
-    Literal is_stable = gate_implies(engine, is_unknown(engine, verdict), stays_unknown);
-    verdict.decided = gate_and(engine, is_stable, gate_and(engine, early.decided, late.decided));
-    return verdict;
+    Literal is_stable = gate_implies(engine, is_unknown(engine, answer), stays_unknown);
+    answer.decided = gate_and(engine, is_stable, gate_and(engine, early.decided, late.decided));
+    return answer;
 }
 
-static Verdict lower_leaf(Frame frame, const Pred *pred)
+static Kleene lower_leaf(Frame frame, const Pred *pred)
 {
     Lowering *lowering = frame.lowering;
     Symbol *left = lower_operand(frame, &pred->left);
@@ -201,10 +201,10 @@ static Literals lower_pairs(Frame frame, const Pred *pred, Cases elements, Want 
         if (pred->right.path)
             element->symbol = lower_path(frame, pred->right.path);
         for (const Case *earlier = elements.items; earlier < element; earlier++) {
-            Verdict verdict = test_pair(lowering, &differs, earlier->symbol, element->symbol);
+            Kleene answer = test_pair(lowering, &differs, earlier->symbol, element->symbol);
             PUSH(lowering->arena, pairs,
                  within(lowering->engine, is_every, element->when,
-                        verdict_is(lowering, verdict, want)));
+                        kleene_is(lowering, answer, want)));
         }
     }
     return pairs;
@@ -245,7 +245,7 @@ static Literal quantify(Frame frame, const Pred *pred, Symbol *collection, Want 
     bool is_free = collection->kind == SYMBOL_FREE &&
                    (collection->family == FAMILY_LIST || collection->family == FAMILY_MAP);
     if (!is_free && collection->kind != SYMBOL_CONSTANT)
-        return verdict_is(lowering, verdict_blind(lowering), want);
+        return kleene_is(lowering, kleene_blind(lowering), want);
     Literal is_known = gate_and(engine, collection->present, collection->plain);
     if (is_never(is_known))
         return literal_if(want.is_denied);
@@ -266,7 +266,7 @@ static Literal quantify_rows(Frame frame, const Pred *pred, Want want)
     Lowering *lowering = frame.lowering;
     const Table *table = frame.scene ? scene_table(frame.scene, pred->over_rows) : NULL;
     if (!table)
-        return verdict_is(lowering, verdict_blind(lowering), want);
+        return kleene_is(lowering, kleene_blind(lowering), want);
     Cases rows = {0};
     EACH (terms, table->rows) {
         Symbol *row = symbol_new(lowering, SYMBOL_RECORD, NULL);
@@ -301,7 +301,7 @@ static Literal lower_pred(Frame frame, const Pred *pred, Want want)
     case PRED_NONE_OF:
     case PRED_TEXT:
     case PRED_WINDOW:
-        return verdict_is(frame.lowering, lower_leaf(frame, pred), want);
+        return kleene_is(frame.lowering, lower_leaf(frame, pred), want);
     }
     abort();
 }
@@ -337,12 +337,12 @@ static Literal lower_relation(Lowering *lowering, const Formula *formula, bool i
     Symbol *left = symbol_of_term(lowering, formula->left);
     Symbol *right = symbol_of_term(lowering, formula->right);
     if (formula->kind == FORMULA_SAME)
-        return verdict_is(lowering, test_same(lowering, left, right),
-                          (Want){formula->truth == TRUTH_TRUE, is_denied});
-    Verdict verdict = formula->kind == FORMULA_PRESENT
-                          ? test_defined(lowering, left)
-                          : test_rank(lowering, left, formula->comparison, right);
-    return verdict_is(lowering, verdict, (Want){true, is_denied});
+        return kleene_is(lowering, test_same(lowering, left, right),
+                         (Want){formula->truth == TRUTH_TRUE, is_denied});
+    Kleene answer = formula->kind == FORMULA_PRESENT
+                        ? test_defined(lowering, left)
+                        : test_rank(lowering, left, formula->comparison, right);
+    return kleene_is(lowering, answer, (Want){true, is_denied});
 }
 
 static Literal lower_afresh(Lowering *lowering, const Formula *formula, bool is_denied)
@@ -364,7 +364,7 @@ static Literal lower_afresh(Lowering *lowering, const Formula *formula, bool is_
         if (formula->epochs[!is_denied] == lowering->solver->epoch &&
             lowering->engine->aim == AIM_PROOF)
             return negation(formula->lowered[!is_denied]);
-        return verdict_is(lowering, verdict_blind(lowering), (Want){true, is_denied});
+        return kleene_is(lowering, kleene_blind(lowering), (Want){true, is_denied});
     }
     abort();
 }

@@ -101,17 +101,17 @@ typedef struct Lowering {
 } Lowering;
 
 /* A Kleene truth value. Where `decided` fails, none of the three may be relied on. */
-typedef struct Verdict {
+typedef struct Kleene {
     Literal yes;
     Literal no;
     Literal decided;
-} Verdict;
+} Kleene;
 
-typedef struct Verdicts {
+typedef struct Kleenes {
     Literals yes;
     Literals no;
     Literals decided;
-} Verdicts;
+} Kleenes;
 
 /* "Evaluates to `truth`", or its denial. */
 typedef struct Want {
@@ -154,35 +154,35 @@ Symbol *symbol_variants(Lowering *lowering, Symbol *symbol);
 /* Surely absent; for any symbol but cases. */
 Literal symbol_absent(const Symbol *symbol);
 
-/* verdict.c */
-Verdict verdict_constant(Truth truth);
-Verdict verdict_exactly(Literal literal);
-Verdict verdict_blind(Lowering *lowering);
-Verdict verdict_not(Verdict verdict);
-Verdict verdict_and(Lowering *lowering, Verdict left, Verdict right);
-/* The verdict where the condition holds, and unknown elsewhere. */
-Verdict verdict_if(Lowering *lowering, Literal condition, Verdict verdict);
-/* Joins verdicts that are unknown wherever the other is not. */
-Verdict verdict_merge(Lowering *lowering, Verdict left, Verdict right);
+/* kleene.c */
+Kleene kleene_constant(Truth truth);
+Kleene kleene_exactly(Literal literal);
+Kleene kleene_blind(Lowering *lowering);
+Kleene kleene_not(Kleene answer);
+Kleene kleene_and(Lowering *lowering, Kleene left, Kleene right);
+/* The answer where the condition holds, and unknown elsewhere. */
+Kleene kleene_if(Lowering *lowering, Literal condition, Kleene answer);
+/* Joins answers that are unknown wherever the other is not. */
+Kleene kleene_merge(Lowering *lowering, Kleene left, Kleene right);
 /* The same for many, each under its own condition. */
-void verdicts_add(Lowering *lowering, Verdicts *verdicts, Literal condition, Verdict verdict);
-Verdict verdicts_merge(Lowering *lowering, Verdicts verdicts);
-Literal verdict_is(Lowering *lowering, Verdict verdict, Want want);
+void kleenes_add(Lowering *lowering, Kleenes *answers, Literal condition, Kleene answer);
+Kleene kleenes_merge(Lowering *lowering, Kleenes answers);
+Literal kleene_is(Lowering *lowering, Kleene answer, Want want);
 
 /* compare.c */
 /* A leaf with two operands: a comparison or a text test. */
-Verdict test_pair(Lowering *lowering, const Pred *pred, Symbol *left, Symbol *right);
+Kleene test_pair(Lowering *lowering, const Pred *pred, Symbol *left, Symbol *right);
 /* As formula_compare; only `yes` means anything. */
-Verdict test_rank(Lowering *lowering, Symbol *left, Comparison comparison, Symbol *right);
-Verdict test_same(Lowering *lowering, Symbol *left, Symbol *right);
+Kleene test_rank(Lowering *lowering, Symbol *left, Comparison comparison, Symbol *right);
+Kleene test_same(Lowering *lowering, Symbol *left, Symbol *right);
 /* False unless the symbol is a free text or a text constant. */
 bool symbol_as_text(const Symbol *symbol, TextSide *side);
 TextCheck text_check_of(const Pred *pred);
 
 /* single.c */
 /* A leaf with one operand. */
-Verdict test_single(Lowering *lowering, const Pred *pred, Symbol *symbol);
-Verdict test_defined(Lowering *lowering, Symbol *symbol);
+Kleene test_single(Lowering *lowering, const Pred *pred, Symbol *symbol);
+Kleene test_defined(Lowering *lowering, Symbol *symbol);
 
 /* lower.c */
 Literal lower_formula(Lowering *lowering, const Formula *formula, bool is_denied);

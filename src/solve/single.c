@@ -13,34 +13,34 @@ static Truth ask_evaluator(Lowering *lowering, const Pred *pred, const Symbol *c
     return eval_pred(&(Env){.arena = lowering->arena, .value = constant->value}, &leaf);
 }
 
-static Verdict test_truthy(Lowering *lowering, Symbol *symbol)
+static Kleene test_truthy(Lowering *lowering, Symbol *symbol)
 {
     Engine *engine = lowering->engine;
     if (symbol->family == FAMILY_NUMBER) {
         Number zero = symbol->offset ? number_negate(*symbol->offset) : number_of(0);
-        return verdict_exactly(number_atom(engine, symbol->cell, NULL, CMP_NE, zero));
+        return kleene_exactly(number_atom(engine, symbol->cell, NULL, CMP_NE, zero));
     }
     if (symbol->family == FAMILY_INSTANT)
-        return verdict_constant(symbol->is_clock ? TRUTH_UNKNOWN : TRUTH_TRUE);
+        return kleene_constant(symbol->is_clock ? TRUTH_UNKNOWN : TRUTH_TRUE);
     if (symbol->family != FAMILY_TEXT)
-        return verdict_blind(lowering);
+        return kleene_blind(lowering);
     Literal is_empty = text_is(engine, symbol->cell, (Slice){"", 0});
     Literal is_false = text_is(engine, symbol->cell, (Slice){"false", 5});
-    return verdict_exactly(negation(gate_or(engine, is_empty, is_false)));
+    return kleene_exactly(negation(gate_or(engine, is_empty, is_false)));
 }
 
 /* Membership goes by spelling, so a timestamp can be at a listed instant and not be listed. */
-static Verdict is_listed_as(Lowering *lowering, Symbol *symbol, const Value *value)
+static Kleene is_listed_as(Lowering *lowering, Symbol *symbol, const Value *value)
 {
     if (symbol->family != FAMILY_INSTANT || symbol->is_clock)
         return test_same(lowering, symbol, symbol_constant(lowering, NULL, value));
     if (symbol->offset)
-        return verdict_blind(lowering);
+        return kleene_blind(lowering);
     Literal is_spelt = token_is(lowering, symbol, value);
-    return verdict_exactly(gate_and(lowering->engine, symbol->plain, is_spelt));
+    return kleene_exactly(gate_and(lowering->engine, symbol->plain, is_spelt));
 }
 
-static Verdict test_membership(Lowering *lowering, Values values, Symbol *symbol)
+static Kleene test_membership(Lowering *lowering, Values values, Symbol *symbol)
 {
     /* Presence is the caller's concern. */
     Symbol *present = symbol;
@@ -48,81 +48,81 @@ static Verdict test_membership(Lowering *lowering, Values values, Symbol *symbol
         present = CLONE(lowering->arena, Symbol, symbol);
         present->present = ALWAYS;
     }
-    Verdicts verdicts = {0};
+    Kleenes answers = {0};
     EACH (value, values) {
-        Verdict verdict = is_listed_as(lowering, present, *value);
-        PUSH(lowering->arena, verdicts.yes, verdict.yes);
-        PUSH(lowering->arena, verdicts.no, negation(verdict.no));
-        PUSH(lowering->arena, verdicts.decided, verdict.decided);
+        Kleene answer = is_listed_as(lowering, present, *value);
+        PUSH(lowering->arena, answers.yes, answer.yes);
+        PUSH(lowering->arena, answers.no, negation(answer.no));
+        PUSH(lowering->arena, answers.decided, answer.decided);
     }
-    Verdict verdict = verdicts_merge(lowering, verdicts);
-    verdict.no = negation(verdict.no);
-    return verdict;
+    Kleene answer = kleenes_merge(lowering, answers);
+    answer.no = negation(answer.no);
+    return answer;
 }
 
-static Verdict test_text_equals(Lowering *lowering, const Pred *pred, Symbol *symbol)
+static Kleene test_text_equals(Lowering *lowering, const Pred *pred, Symbol *symbol)
 {
     TextSide subject;
     if (!symbol_as_text(symbol, &subject))
-        return verdict_blind(lowering);
+        return kleene_blind(lowering);
     Literals matches = {0};
     EACH (value, pred->values)
         if ((*value)->kind == VALUE_TEXT)
             PUSH(lowering->arena, matches,
                  text_atom(lowering->engine, text_check_of(pred), subject,
                            (TextSide){.text = {(*value)->text, (*value)->length}}));
-    return verdict_exactly(gate_any(lowering->engine, matches));
+    return kleene_exactly(gate_any(lowering->engine, matches));
 }
 
-static Verdict test_window(Lowering *lowering, const Window *window, Symbol *symbol)
+static Kleene test_window(Lowering *lowering, const Window *window, Symbol *symbol)
 {
     if (symbol->family != FAMILY_INSTANT)
-        return verdict_blind(lowering);
+        return kleene_blind(lowering);
     if (symbol->is_clock)
-        return verdict_constant(TRUTH_UNKNOWN);
+        return kleene_constant(TRUTH_UNKNOWN);
     Number offset = symbol->offset ? *symbol->offset : number_of(0);
-    return verdict_exactly(window_atom(lowering->engine, symbol->cell, offset, window));
+    return kleene_exactly(window_atom(lowering->engine, symbol->cell, offset, window));
 }
 
-static Verdict test_present(Lowering *lowering, const Pred *pred, Symbol *symbol)
+static Kleene test_present(Lowering *lowering, const Pred *pred, Symbol *symbol)
 {
     if (pred->kind == PRED_ANY_OF)
         return test_membership(lowering, pred->values, symbol);
     if (pred->kind == PRED_NONE_OF)
-        return verdict_not(test_membership(lowering, pred->values, symbol));
+        return kleene_not(test_membership(lowering, pred->values, symbol));
     if (symbol->family == FAMILY_ENUM)
         return test_single(lowering, pred, symbol_variants(lowering, symbol));
     if (pred->kind == PRED_TRUTHY)
-        return verdict_if(lowering, symbol->plain, test_truthy(lowering, symbol));
+        return kleene_if(lowering, symbol->plain, test_truthy(lowering, symbol));
     if (pred->kind == PRED_TEXT)
-        return verdict_if(lowering, symbol->plain, test_text_equals(lowering, pred, symbol));
-    return verdict_if(lowering, symbol->plain, test_window(lowering, &pred->window, symbol));
+        return kleene_if(lowering, symbol->plain, test_text_equals(lowering, pred, symbol));
+    return kleene_if(lowering, symbol->plain, test_window(lowering, &pred->window, symbol));
 }
 
-Verdict test_single(Lowering *lowering, const Pred *pred, Symbol *symbol)
+Kleene test_single(Lowering *lowering, const Pred *pred, Symbol *symbol)
 {
     switch (symbol->kind) {
     case SYMBOL_CONSTANT:
-        return verdict_constant(ask_evaluator(lowering, pred, symbol));
+        return kleene_constant(ask_evaluator(lowering, pred, symbol));
     case SYMBOL_FREE:
     case SYMBOL_RECORD:
         if (pred->kind == PRED_DEFINED)
-            return verdict_exactly(symbol->present);
-        return verdict_if(lowering, symbol->present, test_present(lowering, pred, symbol));
+            return kleene_exactly(symbol->present);
+        return kleene_if(lowering, symbol->present, test_present(lowering, pred, symbol));
     case SYMBOL_CASES: {
-        Verdicts verdicts = {0};
+        Kleenes answers = {0};
         EACH (option, symbol->cases)
-            verdicts_add(lowering, &verdicts, option->when,
-                         test_single(lowering, pred, option->symbol));
-        return verdicts_merge(lowering, verdicts);
+            kleenes_add(lowering, &answers, option->when,
+                        test_single(lowering, pred, option->symbol));
+        return kleenes_merge(lowering, answers);
     }
     case SYMBOL_BLIND:
-        return verdict_blind(lowering);
+        return kleene_blind(lowering);
     }
     abort();
 }
 
-Verdict test_defined(Lowering *lowering, Symbol *symbol)
+Kleene test_defined(Lowering *lowering, Symbol *symbol)
 {
     static const Pred defined = {.kind = PRED_DEFINED};
     return test_single(lowering, &defined, symbol);
