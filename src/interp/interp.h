@@ -18,11 +18,14 @@ typedef struct Interp {
     Choices choices;
 } Interp;
 
+typedef struct Retained Retained;
+
 /* Zero is the empty world. */
 typedef struct World {
     Store store;
     uint32_t minted; /* the last serial given out */
     uint32_t births;
+    const Retained *retained; /* responses that a `replays` branch may give again */
 } World;
 
 typedef struct Request {
@@ -97,6 +100,11 @@ typedef struct Forcing {
     uint32_t times; /* counts down with each invocation of its command */
 } Forcing;
 
+typedef LIST(Forcing) Forcings;
+
+/* The outcome forced on this invocation of the command, or NULL. */
+const Outcome *forcings_take(Forcings forcings, const Command *command);
+
 typedef struct Invocation {
     const Binding *binding;
     const Value *input;
@@ -105,7 +113,7 @@ typedef struct Invocation {
 
 typedef struct Dispatch {
     /* Given. */
-    LIST(Forcing) forcings;
+    Forcings forcings;
     const Value *now;
     Name authority; /* of an outside delivery, with its context */
     const Value *context;

@@ -85,6 +85,14 @@ bool states_contain(States states, const State *state)
     return false;
 }
 
+bool bindings_contain(Bindings bindings, const Binding *binding)
+{
+    EACH (listed, bindings)
+        if (*listed == binding)
+            return true;
+    return false;
+}
+
 bool outcomes_contain(Outcomes outcomes, const Outcome *outcome)
 {
     EACH (listed, outcomes)

@@ -494,6 +494,7 @@ const Outcome *command_outcome(const Command *command, const char *name);
 const State *entity_state(const Entity *entity, const char *name);
 bool states_contain(States states, const State *state);
 const Assignment *assignments_find(Assignments assignments, Name target);
+bool bindings_contain(Bindings bindings, const Binding *binding);
 bool outcomes_contain(Outcomes outcomes, const Outcome *outcome);
 bool source_equal(const Source *left, const Source *right);
 /* In any order. */

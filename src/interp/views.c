@@ -1,0 +1,230 @@
+#include "interp/choices.h"
+#include "interp/execution.h"
+#include "interp/query.h"
+#include "model/conform.h"
+
+bool query_stop(Query *query, const char *reason)
+{
+    query->answer->reason = reason;
+    return false;
+}
+
+static bool is_paging_param(const View *view, const Field *param)
+{
+    return view->paging &&
+           (param->name == view->paging->page->name || param->name == view->paging->size->name);
+}
+
+static bool check_params(Query *query)
+{
+    EACH (param, query->view->params) {
+        const Value *value = value_member(query->env.params, param->name);
+        if (value_is_absent(value) && is_paging_param(query->view, param))
+            continue;
+        const char *misfit = value_misfit(query->arena, param->type, value);
+        if (misfit)
+            return query_stop(query, arena_format(query->arena, "in the parameter `%s`, %s",
+                                                  param->name, misfit));
+    }
+    return true;
+}
+
+static Truth is_shown(const Query *query, const Pred *filter, const Row *row)
+{
+    Env env = query->env;
+    env.row = row;
+    Truth truth = eval_selects(&env, filter);
+    if (truth != TRUTH_UNKNOWN || query->interp->choices == CHOICES_TRACKED)
+        return truth;
+    /* It rests on a required field that nothing wrote. */
+    if (query->interp->choices == CHOICES_USUAL)
+        return TRUTH_FALSE;
+    env.row = choose_unwritten(query->interp, row, UNWRITTEN_REQUIRED);
+    return truth_of(eval_pred(&env, filter) == TRUTH_TRUE);
+}
+
+/* In the order that breaks ties. */
+static Rows filtered_rows(Query *query)
+{
+    Rows rows = rows_by_identity(query->arena, store_rows(query->env.store, query->view->source));
+    Rows kept = {0};
+    if (!rows.count)
+        return kept;
+    const Pred *filter = model_filter(query->interp->model, query->view);
+    bool reverses = query->interp->choices == CHOICES_CONTRARY;
+    for (uint32_t i = 0; i < rows.count; i++) {
+        const Row *row = rows.items[reverses ? rows.count - 1 - i : i];
+        Truth truth = is_shown(query, filter, row);
+        query->answer->doubtful_count += truth == TRUTH_UNKNOWN;
+        if (truth == TRUTH_TRUE)
+            PUSH(query->arena, kept, row);
+    }
+    return kept;
+}
+
+static const Value *shown_slot(const Query *query, const Row *row, const Field *slot)
+{
+    if (!row->slots[slot->index])
+        row = choose_unwritten(query->interp, row, UNWRITTEN_ALL);
+    return row->slots[slot->index] ? row->slots[slot->index] : value_null();
+}
+
+static const Value *hop(const Query *query, const Column *column, const Env *env)
+{
+    const Value *reference = eval_path(env, column->related.path);
+    const Row *related;
+    Truth exists = row_lookup(env->store, column->related.entity, reference, &related);
+    if (exists != TRUTH_UNKNOWN)
+        return related ? shown_slot(query, related, column->slot) : value_null();
+    Hash recipe = {0};
+    origin_hash(&recipe, reference);
+    hash_word(&recipe, name_hash(column->slot->name));
+    return value_open(query->arena,
+                      value_sample(query->arena, column->field.type, column->field.name, 0), recipe,
+                      true);
+}
+
+const Value *query_cell(Query *query, const Column *column, const Row *row)
+{
+    if (!column->expr && !column->related.path)
+        return shown_slot(query, row, column->slot);
+    Env env = query->env;
+    env.row = choose_unwritten(query->interp, row, UNWRITTEN_ALL);
+    if (column->related.path)
+        return hop(query, column, &env);
+    const Value *value;
+    if (!eval_expr(&env, column->expr, &value))
+        query_stop(query, "a field's expression is unknown for a row");
+    return value;
+}
+
+static bool project(Query *query, const Row *row)
+{
+    uint32_t count = query->view->columns.count;
+    Members cells = {NEW_ARRAY(query->arena, Member, count), 0, count};
+    const Row *shown = row;
+    EACH (column, query->view->columns) {
+        if (shown == row && column->slot && !column->related.path &&
+            !row->slots[column->slot->index])
+            shown = choose_unwritten(query->interp, row, UNWRITTEN_ALL);
+        const Value *cell = query_cell(query, column, shown);
+        if (!cell)
+            return false;
+        cells.items[cells.count++] = (Member){column->field.name, cell};
+    }
+    PUSH(query->arena, query->answer->rows, (ViewRow){value_object(query->arena, cells), row});
+    return true;
+}
+
+static bool add_absent_row(Query *query)
+{
+    const View *view = query->view;
+    if (!view->absent_row || !view->params.count)
+        return true;
+    const Value *identity = value_member(query->env.params, view->params.items[0].name);
+    const Row *row;
+    Truth exists = row_lookup(query->env.store, view->source, identity, &row);
+    if (exists != TRUTH_FALSE)
+        return exists == TRUTH_TRUE || query_stop(query, "the identity that is asked for is open");
+    Members cells = {0};
+    EACH (column, view->columns) {
+        bool is_identity =
+            column->slot && !column->related.path && column->slot->index == SLOT_IDENTITY;
+        const Value *cell =
+            is_identity ? identity : value_member(view->absent_row, column->field.name);
+        PUSH(query->arena, cells, (Member){column->field.name, cell ? cell : value_null()});
+    }
+    PUSH(query->arena, query->answer->rows, (ViewRow){value_object(query->arena, cells), NULL});
+    return true;
+}
+
+typedef struct Ranking {
+    const View *view;
+    SortKeys keys;
+} Ranking;
+
+/* Rows whose order is open stay as they are. */
+static int compare_ranked(const void *left, const void *right, void *context)
+{
+    const Ranking *ranking = context;
+    const Member *one = ((const ViewRow *)left)->value->object.items;
+    const Member *other = ((const ViewRow *)right)->value->object.items;
+    EACH (key, ranking->keys) {
+        int order;
+        if (!eval_rank(ranking->view->columns.items[key->index].field.type, one[key->index].value,
+                       other[key->index].value, &order))
+            return 0;
+        if (order)
+            return key->descends ? -order : order;
+    }
+    return 0;
+}
+
+static void rank(Query *query)
+{
+    if (query->answer->rows.count < 2)
+        return;
+    Ranking ranking = {query->view, model_ranking(query->interp->model, query->view)};
+    if (ranking.keys.count)
+        SORT(query->answer->rows, compare_ranked, &ranking);
+}
+
+static bool keep_page(Query *query)
+{
+    const Paging *paging = query->view->paging;
+    if (!paging)
+        return true;
+    const Value *page = value_member(query->env.params, paging->page->name);
+    const Value *size = value_member(query->env.params, paging->size->name);
+    if (value_is_absent(page) && value_is_absent(size))
+        return true;
+    if (value_is_absent(page) || value_is_absent(size) || !page->is_plain || !size->is_plain)
+        return query_stop(query, "paging needs both a page and a size");
+    Wide pages_before = page->number.units - paging->first_page;
+    Wide taken = size->number.units;
+    if (pages_before < 0 || taken < 0)
+        return query_stop(query, "the page lies before the first, or its size is negative");
+    ViewAnswer *answer = query->answer;
+    Wide left = answer->rows.count - pages_before * taken;
+    if (left > 0)
+        answer->rows.items += answer->rows.count - (uint32_t)left;
+    answer->rows.count = left <= 0 ? 0 : (uint32_t)(left < taken ? left : taken);
+    answer->rows.capacity = answer->rows.count;
+    return true;
+}
+
+static bool read_view(Query *query)
+{
+    if (!check_params(query))
+        return false;
+    Rows rows = filtered_rows(query);
+    if (query->view->is_aggregate) {
+        if (!query_aggregate(query, rows))
+            return false;
+    } else {
+        EACH (row, rows)
+            if (!project(query, *row))
+                return false;
+        if (!rows.count && !add_absent_row(query))
+            return false;
+        rank(query);
+    }
+    query->answer->total = query->answer->rows.count;
+    return keep_page(query);
+}
+
+void interp_query(const Interp *interp, World world, const View *view, const Value *params,
+                  const Value *now, ViewAnswer *answer)
+{
+    *answer = (ViewAnswer){0};
+    Query query = {
+        .interp = interp,
+        .arena = interp->arena,
+        .view = view,
+        .env = {.arena = interp->arena, .params = params, .store = world.store, .now = now},
+        .answer = answer,
+    };
+    answer->is_determined = read_view(&query);
+    if (!answer->is_determined)
+        answer->rows.count = 0;
+}
