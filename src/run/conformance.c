@@ -177,20 +177,21 @@ static bool check_count(Document document, const char *key, uint64_t expected)
                       (unsigned long long)expected));
 }
 
-/* Sorts them, and gives an id that is there twice, or NULL. */
-static const char *find_repeat(ScenarioStatuses *outcomes)
+/* Sorts them, and gives one whose id is there twice, or NULL. */
+static const ScenarioStatus *find_repeat(ScenarioStatuses *outcomes)
 {
     scenario_statuses_sort(outcomes);
     for (uint32_t i = 1; i < outcomes->count; i++)
         if (string_equal(outcomes->items[i - 1].scenario, outcomes->items[i].scenario))
-            return outcomes->items[i].scenario;
+            return &outcomes->items[i];
     return NULL;
 }
 
 static bool check_distinct(RunReport *report, Failure *failure)
 {
-    const char *repeat = find_repeat(&report->outcomes);
-    return !repeat || fail_with(failure, "%s: `%s` is listed twice", report->path, repeat);
+    const ScenarioStatus *repeat = find_repeat(&report->outcomes);
+    return !repeat ||
+           fail_with(failure, "%s: `%s` is listed twice", report->path, repeat->scenario);
 }
 
 static bool read_first_version(Arena *arena, Document document, RunReport *report)
@@ -323,11 +324,11 @@ static bool check_same(const RunReport *report, const char *what, const char *re
                      report->path, what, reported, expected);
 }
 
-static const char *find_stranger(ScenarioStatuses outcomes, const Suite *suite)
+static const ScenarioStatus *find_stranger(ScenarioStatuses outcomes, const Suite *suite)
 {
     EACH (outcome, outcomes)
         if (!scenarios_find(suite->scenarios, outcome->scenario))
-            return outcome->scenario;
+            return outcome;
     return NULL;
 }
 
@@ -345,10 +346,10 @@ bool run_report_tie(Arena *arena, RunReport *report, const Suite *suite, Failure
         return false;
     if (report->version == 2 && !value_equal(report->coverage, expected.coverage))
         return fail_with(failure, "%s is for another suite: its coverage differs", report->path);
-    const char *stranger = find_stranger(report->outcomes, suite);
+    const ScenarioStatus *stranger = find_stranger(report->outcomes, suite);
     if (stranger)
         return fail_with(failure, "%s is for another suite: this one has no `%s`", report->path,
-                         stranger);
+                         stranger->scenario);
     if (report->total != suite->scenarios.count)
         return fail_with(failure, "%s is for another suite: it covers %llu scenario(s) of %u",
                          report->path, (unsigned long long)report->total, suite->scenarios.count);
@@ -371,7 +372,7 @@ static bool read_results(Arena *arena, Document document, ScenarioStatuses *outc
         ScenarioStatus outcome = {.scenario = document_text(result, "scenario_id", REQUIRED)};
         const char *status = document_text(result, "status", REQUIRED);
         document_text(result, "message", OPTIONAL);
-        if (!outcome.scenario || !document_ok(result))
+        if (!document_ok(result))
             return false;
         if (!status_parse(status, &outcome.status) || outcome.status == STATUS_SKIPPED)
             return fail_with(document.failure,
@@ -385,12 +386,14 @@ static bool read_results(Arena *arena, Document document, ScenarioStatuses *outc
 static bool check_results(ScenarioStatuses *outcomes, const Suite *suite, const char *path,
                           Failure *failure)
 {
-    const char *repeat = find_repeat(outcomes);
+    const ScenarioStatus *repeat = find_repeat(outcomes);
     if (repeat)
-        return fail_with(failure, "%s: DuplicateResult: `%s` has two results", path, repeat);
-    const char *stranger = find_stranger(*outcomes, suite);
+        return fail_with(failure, "%s: DuplicateResult: `%s` has two results", path,
+                         repeat->scenario);
+    const ScenarioStatus *stranger = find_stranger(*outcomes, suite);
     if (stranger)
-        return fail_with(failure, "%s: UnknownScenario: the suite has no `%s`", path, stranger);
+        return fail_with(failure, "%s: UnknownScenario: the suite has no `%s`", path,
+                         stranger->scenario);
     EACH (scenario, suite->scenarios)
         if (!scenario_statuses_find(*outcomes, (*scenario)->id))
             return fail_with(failure, "%s: MissingResult: `%s` has no result", path,
