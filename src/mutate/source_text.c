@@ -159,7 +159,7 @@ static void add_hunk(Text *out, SourceEdits edits, int64_t *growth)
     }
     kept += add_lines(&body, ' ', (Lines){text + at, text + last});
     text_format(out, "@@ -%u,%u +%lld,%u @@\n%s", first + 1, kept + removed,
-                (long long)(first + 1 + *growth), kept + added, text_string(&body));
+                (long long)*growth + first + 1, kept + added, text_string(&body));
     *growth += (int64_t)added - removed;
 }
 
@@ -169,7 +169,7 @@ const char *source_edits_diff(Arena *arena, SourceEdits edits)
     const SourceFile *file = NULL;
     int64_t growth = 0;
     while (edits.count) {
-        if (edits.items[0].span.file != file) {
+        if (!file || edits.items[0].span.file != file) {
             file = edits.items[0].span.file;
             growth = 0;
             text_format(&out, "--- %s\n+++ %s\n", file->path, file->path);

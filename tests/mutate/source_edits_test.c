@@ -86,6 +86,18 @@ static void every_mutant_of_ours_loads_as_its_patch(void **state)
         assert_round_trips(*state, spec_from_path(*state, *path));
 }
 
+static void so_does_each_in_pure_block_and_pure_flow_style(void **state)
+{
+    const Value *document =
+        yaml_to_value(*state, spec_from_path(*state, DEPOT)->files.items[0]->root);
+    Text block = {.arena = *state};
+    Text flow = {.arena = *state};
+    yaml_write(&block, document);
+    yaml_write_flow(&flow, document);
+    assert_round_trips(*state, spec_from_text(*state, text_string(&block)));
+    assert_round_trips(*state, spec_from_text(*state, text_string(&flow)));
+}
+
 static SourceText encoded(Arena *arena, const char *utf8, size_t length, const char *encoding)
 {
     Text text = {.arena = arena};
@@ -216,6 +228,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ARENA_TEST(every_corpus_mutant_loads_as_its_patch),
         ARENA_TEST(every_mutant_of_ours_loads_as_its_patch),
+        ARENA_TEST(so_does_each_in_pure_block_and_pure_flow_style),
         ARENA_TEST(encodings_and_line_ends_are_kept),
         ARENA_TEST(edits_keep_the_spelling_around_them),
         ARENA_TEST(a_diff_has_context_and_line_numbers),
