@@ -1,6 +1,6 @@
 /* The edited text must load as the patch, and differ from the original as little as it can. */
-#include "base/file.h"
 #include "base/threads.h"
+#include "base/yaml.h"
 #include "model/print.h"
 #include "support/mutants.h"
 #include "support/spec.h"
@@ -31,7 +31,7 @@ static const char *disagreement(Arena *arena, const Spec *spec, const Site *site
     const Spec *edited = load_edited(arena, spec, edits, &diags);
     const Diag *refusal = mutant_refusal(arena, spec, site);
     bool agrees =
-        refusal ? !edited
+        refusal ? !edited && strstr(diags_as_text(&diags), refusal->code)
                 : edited && string_equal(model_digest(arena, &(Model){.spec = edited}),
                                          model_digest(arena, &(Model){spec, site->patch, NULL}));
     if (agrees)
