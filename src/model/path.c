@@ -81,6 +81,9 @@ static PathReading read_attribute(const Type *type, const Value *value, Name att
 static PathReading read_segment(const Env *env, const Type *type, const Value *value,
                                 const Segment *segment)
 {
+    /* Where no type says what `count` is, a member of that name wins, as a declared one does. */
+    if (segment->type->kind == TYPE_JSON && value_member(value, segment->name))
+        return read_member(value, segment->name);
     switch (segment->kind) {
     case SEGMENT_MEMBER:
         return read_member(value, segment->name);
