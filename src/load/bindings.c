@@ -4,7 +4,15 @@
 #include "load/shape.h"
 #include "load/types.h"
 
-enum { ACCESSOR_SEGMENT_LIMIT = 2 };
+enum { ACCESSOR_MEMBER_LIMIT = 3 };
+
+static unsigned members_written(const Path *path)
+{
+    unsigned count = 0;
+    for (const char *at = path->text; *at; at++)
+        count += *at == '.';
+    return count;
+}
 
 static void read_host(Loader *loader, Binding *binding, const Yaml *node)
 {
@@ -60,7 +68,7 @@ static bool read_cause(Loader *loader, Binding *binding, const Yaml *node, Scope
     binding->context_authority = shape_name(loader, shape_get(node, "context_authority"), NAME_ANY);
     if (!binding->context_authority != !shape_get(node, "context_fields"))
         load_error(loader, node->span, FAULT_MISSING,
-                   "'context_fields' and 'context_authority' need each other");
+                   "`context_fields` and `context_authority` need each other");
     scope->fields[ROOT_EVENT] = binding->event ? &binding->event->fields : NULL;
     scope->fields[ROOT_CONTEXT] = &binding->context_fields;
     return binding->event && !loader->current->is_broken;
@@ -86,7 +94,7 @@ static Map read_selection_inputs(Loader *loader, const Scope *scope, const Yaml 
         }
         if (type_base(type)->kind != TYPE_LIST || !spec_permits(loader->spec, path->type, type)) {
             load_error(loader, (*node)->span, FAULT_MISMATCH,
-                       "'%s' is %s, which cannot be read as the List %s", from, path->type->name,
+                       "`%s` is %s, which cannot be read as the List %s", from, path->type->name,
                        type->name);
             shape_break(loader);
         }
@@ -110,7 +118,7 @@ static bool find_selection(Loader *loader, const Binding *binding, const Yaml *n
         PUSH(loader->scratch, names, binding->selections.items[*index].name);
     }
     if (name) {
-        load_error(loader, node->span, FAULT_UNDECLARED, "'%s' is not an earlier selection", name);
+        load_error(loader, node->span, FAULT_UNDECLARED, "`%s` is not an earlier selection", name);
         load_suggest(loader, name, names);
     }
     return false;
@@ -144,7 +152,7 @@ static void read_first(Loader *loader, const Binding *binding, const Map *inputs
     selection->list = input ? map_get(inputs, input) : NULL;
     if (input && !selection->list)
         load_error(loader, shape_key_span(node, "in"), FAULT_UNDECLARED,
-                   "'%s' is not one of the 'selection_inputs'", input);
+                   "`%s` is not one of the `selection_inputs`", input);
     if (!selection->list)
         return;
     Bound item = item_of(binding, selection);
@@ -165,7 +173,7 @@ static void read_selection(Loader *loader, Binding *binding, const Map *inputs, 
         read_first(loader, binding, inputs, shape_need(loader, node, "first"), &selection);
     else if (shape_get(node, "first") || !shape_list(loader, alternatives).count)
         load_error(loader, node->span, FAULT_CONFLICT,
-                   "a selection has 'first', or at least one name in 'first_present'");
+                   "a selection has `first`, or at least one name in `first_present`");
     else
         selection.others = read_others(loader, binding, alternatives);
     if (!selection.name || (!selection.list && !selection.others.count))
@@ -217,9 +225,9 @@ static Assignments read_mapping(Loader *loader, const Binding *binding, const Sc
                                    : load_source(&site, entry->value, input->type);
         if (!source)
             continue;
-        if (source->kind == SOURCE_PATH && source->path->segments.count > ACCESSOR_SEGMENT_LIMIT)
+        if (source->kind == SOURCE_PATH && members_written(source->path) > ACCESSOR_MEMBER_LIMIT)
             load_error(loader, source->span, FAULT_ACCESSOR_DEPTH,
-                       "'%s' reads more than three members deep", source->path->text);
+                       "`%s` reads more than three members deep", source->path->text);
         PUSH(loader->arena, mapping, load_assignment(entry, input, source));
     }
     return mapping;

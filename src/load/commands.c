@@ -18,7 +18,7 @@ static void read_fixtures(Loader *loader, Command *command, const Yaml *map)
             map_put(loader->scratch, &loader->fixtures, fixture, input->type);
         else if (earlier != input->type)
             load_error(loader, entry->value->span, FAULT_MISMATCH,
-                       "the fixture '%s' is %s here, and %s elsewhere", fixture, input->type->name,
+                       "the fixture `%s` is %s here, and %s elsewhere", fixture, input->type->name,
                        earlier->name);
     }
 }
@@ -86,7 +86,7 @@ static void read_replays(const Branch *branch)
         (origin->action == ACTION_CREATES || origin->action == ACTION_MOVES))
         return;
     load_error(loader, node->span, FAULT_UNDECLARED,
-               "'%s' is not an outcome of %s that creates or moves a row", name, command->name);
+               "`%s` is not an outcome of %s that creates or moves a row", name, command->name);
     if (!origin)
         load_suggest(loader, name, outcome_names(loader->scratch, command->outcomes));
 }
@@ -110,10 +110,10 @@ static void finish_outcome(Loader *loader, Outcome *outcome, Outcomes declared,
     branch.scope.lacks_subject = !branch.subject && subject_is_unreadable;
     read_replays(&branch);
     outcome->guard.unedited = load_guard(&branch);
-    if (outcome->action == ACTION_CREATES) {
+    if (outcome->action == ACTION_CREATES)
         branch.subject = NULL;
+    if (outcome->action == ACTION_CREATES && outcome->selector == SELECTOR_UNKNOWN_INSTANCE)
         branch.scope.fields[ROOT_SUBJECT] = NULL;
-    }
     outcome->result.unedited = load_result(&branch);
     outcome->effect.unedited = load_effect(&branch, outcome->result.unedited);
 }
@@ -130,8 +130,10 @@ static bool start_outcomes(Loader *loader, Command *command, Nodes nodes, bool f
             continue;
         }
         if (!load_name_is_new(loader, seen, outcome->name, yaml_get(*node, "name")->span,
-                              "outcome"))
+                              "outcome")) {
+            is_readable = false;
             continue;
+        }
         outcome->from_group = from_group;
         PUSH(loader->arena, *declared, outcome);
         bool addresses_row = outcome->entity && outcome->instance_input;
@@ -205,7 +207,7 @@ static void read_precondition(Loader *loader, const Yaml *node)
     precondition.input = load_record(loader, input, command->input, command->name, true);
     EACH (field, command->input)
         if (!type_is_optional(field->type) && !shape_get(input, field->name) && !field->fixture)
-            load_error(loader, node->span, FAULT_MISSING, "this gives no '%s', which %s requires",
+            load_error(loader, node->span, FAULT_MISSING, "this gives no `%s`, which %s requires",
                        field->name, command->name);
     PUSH(loader->arena, loader->spec->preconditions, precondition);
 }

@@ -26,7 +26,7 @@ static Declarations read_members(Loader *loader, const Yaml *list, DeclarationKi
 static Declarations read_section(Loader *loader, const Yaml *map, const char *key,
                                  DeclarationKind kind)
 {
-    shape_map(loader, map, KEYS(key));
+    shape_map(loader, map, kind == DECLARATION_DOMAIN ? KEYS(key) : KEYS("commands", "events"));
     return read_members(loader, shape_get(map, key), kind);
 }
 
@@ -100,7 +100,7 @@ static void read_workload(Loader *loader, const Yaml *node)
     if (least < 1)
         load_error(loader, replicas->span, FAULT_MISMATCH, "a workload needs at least one replica");
     else if (shape_integer(loader, shape_get(replicas, "max"), &most) && most < least)
-        load_error(loader, replicas->span, FAULT_CONFLICT, "'max' is below 'min'");
+        load_error(loader, replicas->span, FAULT_CONFLICT, "`max` is below `min`");
     else if (is_stateful && least > 1)
         load_error(loader, stateless->span, FAULT_CONFLICT,
                    "a workload that holds state cannot need several replicas");

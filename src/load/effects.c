@@ -15,13 +15,13 @@ static void read_instance(Loader *loader, Outcome *outcome, const Yaml *node)
     if (outcome->action == ACTION_NONE) {
         if (instance || instances)
             load_error(loader, shape_key_span(node, instance ? "instance" : "instances"),
-                       FAULT_MISSING, "'%s' names rows and does nothing to them", outcome->name);
+                       FAULT_MISSING, "`%s` names rows and does nothing to them", outcome->name);
     } else if (!instance && !instances) {
         load_error(loader, outcome->span, FAULT_MISSING,
-                   "'%s' needs 'instance' to say which row it acts on", outcome->name);
+                   "`%s` needs `instance` to say which row it acts on", outcome->name);
     } else if (instances && (instance || !acts_on_sets)) {
         load_error(loader, shape_key_span(node, "instances"), FAULT_CONFLICT,
-                   "'instances' replaces 'instance', and only for moves, updates and deletes");
+                   "`instances` replaces `instance`, and only for moves, updates and deletes");
     } else if (instance) {
         outcome->instance = shape_name(loader, instance, NAME_ANY);
         if (outcome->action != ACTION_CREATES)
@@ -40,8 +40,9 @@ void load_action(Loader *loader, Outcome *outcome, const Yaml *node)
             continue;
         if (outcome->action != ACTION_NONE) {
             load_error(loader, shape_key_span(node, key), FAULT_CONFLICT,
-                       "an outcome cannot have both '%s' and '%s'",
+                       "an outcome cannot have both `%s` and `%s`",
                        action_keys[outcome->action - ACTION_CREATES], key);
+            loader->lacks_moves = true;
             continue;
         }
         outcome->action = action;
@@ -61,8 +62,8 @@ static Assignments read_sets(const Branch *branch, const Scope *scope, const Ent
     if (!shape_get(map, "state"))
         return load_assignments(&site, map, entity->slots, entity->name);
     load_error(branch->loader, shape_key_span(map, "state"), FAULT_UNDECLARED,
-               "'state' is not a field that 'sets' can write");
-    load_hint(branch->loader, "change it with 'moves', or start elsewhere with 'into'");
+               "`state` is not a field that `sets` can write");
+    load_hint(branch->loader, "change it with `moves`, or start elsewhere with `into`");
     return (Assignments){0};
 }
 
@@ -100,7 +101,7 @@ static void read_element_instance(Loader *loader, const Scope *scope, const Yaml
     const Type *identity = affect->entity->slots.items[SLOT_IDENTITY].type;
     const Type *given = affect->instance->type;
     if (given != identity && !load_is_unknown(loader, given) && !load_is_unknown(loader, identity))
-        load_error(loader, node->span, FAULT_MISMATCH, "'%s' is %s, and the identity of %s is %s",
+        load_error(loader, node->span, FAULT_MISMATCH, "`%s` is %s, and the identity of %s is %s",
                    text, given->name, affect->entity->name, identity->name);
 }
 
@@ -119,7 +120,7 @@ static void read_each(const Branch *branch, Scope scope, const Yaml *node, Affec
         return;
     const Type *list = type_base(affect->each->type);
     if (list->kind != TYPE_LIST) {
-        load_error(loader, in->span, FAULT_MISMATCH, "'each' needs a List, and '%s' is %s",
+        load_error(loader, in->span, FAULT_MISMATCH, "`each` needs a List, and `%s` is %s",
                    in->text, affect->each->type->name);
         return;
     }
@@ -138,20 +139,21 @@ static void read_affect(const Branch *branch, const Scope *scope, const Yaml *no
         return;
     Affect affect = {.span = node->span};
     affect.entity = load_reference(loader, DECLARATION_ENTITY, shape_need(loader, node, "entity"));
+    loader->lacks_moves |= !affect.entity;
     if (!affect.entity)
         return;
     read_affect_action(loader, node, &affect);
     const Yaml *where = shape_get(node, "where");
     if (where && (shape_get(node, "each") || shape_get(node, "instance"))) {
         load_error(loader, where->span, FAULT_CONFLICT,
-                   "an entry selects rows by 'where', or by 'each' and 'instance'");
+                   "an entry selects rows by `where`, or by `each` and `instance`");
     } else if (where) {
         affect.where = read_row_filter(branch, affect.entity, where);
         affect.sets = read_sets(branch, scope, affect.entity, shape_get(node, "sets"));
     } else if (shape_get(node, "each")) {
         read_each(branch, *scope, node, &affect);
     } else {
-        load_error(loader, node->span, FAULT_MISSING, "an entry needs 'where' or 'each'");
+        load_error(loader, node->span, FAULT_MISSING, "an entry needs `where` or `each`");
     }
     PUSH(loader->arena, effect->affects, affect);
 }
@@ -171,9 +173,9 @@ const Effect *load_effect(const Branch *branch, const Result *result)
         effect->sets = read_sets(branch, &scope, entity, sets);
     else if (outcome->action == ACTION_NONE && shape_entries(loader, sets).count)
         load_error(loader, shape_key_span(branch->node, "sets"), FAULT_UNOBSERVABLE,
-                   "'%s' has 'sets' and no row to write to", outcome->name);
+                   "`%s` has `sets` and no row to write to", outcome->name);
     if (into && outcome->action != ACTION_CREATES)
-        load_error(loader, into->span, FAULT_CONFLICT, "'into' needs 'creates'");
+        load_error(loader, into->span, FAULT_CONFLICT, "`into` needs `creates`");
     else if (entity && outcome->action == ACTION_CREATES)
         effect->into = into ? load_state(loader, entity, into) : entity->initial;
     if (entity && shape_map(loader, instances, KEYS("where")))

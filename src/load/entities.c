@@ -11,7 +11,7 @@ static const State *find_state(Loader *loader, const Entity *entity, const Yaml 
     const State *state = name ? map_get(map_get(&loader->states, entity), name) : NULL;
     if (state || !name)
         return state;
-    load_error(loader, node->span, fault, "'%s' is not a state of %s", name, entity->name);
+    load_error(loader, node->span, fault, "`%s` is not a state of %s", name, entity->name);
     load_suggest(loader, name,
                  variant_names(loader->scratch, entity->slots.items[SLOT_STATE].type));
     return NULL;
@@ -42,7 +42,7 @@ static Name transition_key(Loader *loader, const Entity *entity, const char *nam
     return name_intern(arena_format(loader->scratch, "%s.%s", entity->name, name));
 }
 
-const Transition *load_transition(Loader *loader, const Yaml *node, const Entity *entity)
+static const Transition *find_transition(Loader *loader, const Yaml *node, const Entity *entity)
 {
     const char *text = shape_text(loader, node);
     if (!text)
@@ -53,20 +53,29 @@ const Transition *load_transition(Loader *loader, const Yaml *node, const Entity
         entity = load_named(loader, DECLARATION_ENTITY, owner, node->span);
     } else if (!entity) {
         load_error(loader, node->span, FAULT_MISSING,
-                   "'%s' names no entity: write <Entity>.<transition>", text);
+                   "`%s` names no entity: write <Entity>.<transition>", text);
     }
     if (!entity)
         return NULL;
     const Transition *found = map_get(&loader->transitions, transition_key(loader, entity, name));
     if (found)
         return found;
-    load_error(loader, node->span, FAULT_UNDECLARED, "'%s' is not a transition of %s", name,
+    load_error(loader, node->span, FAULT_UNDECLARED, "`%s` is not a transition of %s", name,
                entity->name);
     Strings names = {0};
     EACH (transition, entity->transitions)
         PUSH(loader->scratch, names, (*transition)->name);
     load_suggest(loader, name, names);
     return NULL;
+}
+
+const Transition *load_transition(Loader *loader, const Yaml *node, const Entity *entity)
+{
+    const Transition *found = find_transition(loader, node, entity);
+    if (found)
+        map_put_hash(loader->scratch, &loader->performed, span_key(found->span), found);
+    loader->lacks_moves |= !found;
+    return found;
 }
 
 static void read_states(Loader *loader, Entity *entity, Type *state_type, const Yaml *list)
@@ -159,7 +168,7 @@ void load_entity_shape(Loader *loader, Entity *entity, const Yaml *node)
     Field state = {
         .name = name_intern("state"), .type = state_type, .index = SLOT_STATE, .span = node->span};
     if (identity.name == state.name)
-        load_error(loader, identity.span, FAULT_DUPLICATE, "'state' names the lifecycle's state");
+        load_error(loader, identity.span, FAULT_DUPLICATE, "`state` names the lifecycle's state");
     if (load_find(loader, DECLARATION_TYPE, state_type->name))
         load_error(loader, declaration->name_span, FAULT_DUPLICATE,
                    "a declared type has the name of this entity's own %s", state_type->name);
@@ -247,11 +256,11 @@ const Entity *load_referenced_entity(Loader *loader, const Type *type, Name name
     if (load_is_unknown(loader, type) || loader->lacks_declarations || loader->lacks_identities)
         return NULL;
     if (!candidates.count) {
-        load_error(loader, span, FAULT_MISMATCH, "'%s' is %s, which is no entity's identity", name,
+        load_error(loader, span, FAULT_MISMATCH, "`%s` is %s, which is no entity's identity", name,
                    type->name);
         return NULL;
     }
-    load_error(loader, span, FAULT_CONFLICT, "'%s' is %s, the identity of both %s and %s", name,
+    load_error(loader, span, FAULT_CONFLICT, "`%s` is %s, the identity of both %s and %s", name,
                type->name, candidates.items[0]->name, candidates.items[1]->name);
     load_hint(loader, "declare a relation through the field that holds it");
     return NULL;

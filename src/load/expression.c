@@ -47,7 +47,7 @@ static bool expect(Parser *parser, char mark)
 {
     if (accept(parser, mark))
         return true;
-    refuse(parser, arena_format(parser->loader->scratch, "expected '%c'", mark));
+    refuse(parser, arena_format(parser->loader->scratch, "expected `%c`", mark));
     return false;
 }
 
@@ -149,7 +149,7 @@ static const Expr *typed(Parser *parser, Expr expr, const char *start)
     const Expr *kept = keep(parser, expr, start);
     if (expr.type)
         return kept;
-    load_error(loader, parser->span, FAULT_MISMATCH, "'%s' is not defined for %s%s%s", kept->text,
+    load_error(loader, parser->span, FAULT_MISMATCH, "`%s` is not defined for %s%s%s", kept->text,
                expr.left->type->name, expr.right ? " and " : "",
                expr.right ? expr.right->type->name : "");
     return NULL;
@@ -222,7 +222,7 @@ static const Expr *parse_call(Parser *parser, const char *name, const char *star
         KEYS("round", "abs", "min", "max", "coalesce", "sha256", "base64url", "ascii");
     int function = word_index(name, functions);
     if (function < 0) {
-        refuse(parser, arena_format(parser->loader->scratch, "there is no function '%s'", name));
+        refuse(parser, arena_format(parser->loader->scratch, "there is no function `%s`", name));
         load_suggest(parser->loader, name, word_list(parser->loader->scratch, functions));
         return NULL;
     }
@@ -249,7 +249,7 @@ static const Expr *parse_word(Parser *parser)
         return literal(parser, value_bool(word[0] == 't'), TYPE_BOOLEAN, start);
     if (string_equal(word, "now") && !scope_has_bare(parser->scope, word)) {
         load_error(parser->loader, parser->span, FAULT_UNSUPPORTED,
-                   "'now' cannot be part of a value");
+                   "`now` cannot be part of a value");
         return NULL;
     }
     const Path *path =
@@ -315,7 +315,7 @@ const Expr *load_expression(Loader *loader, const Scope *scope, const char *text
     Parser parser = {.loader = loader, .scope = scope, .span = span, .at = text};
     const Expr *expr = parse_sum(&parser);
     if (expr && peek(&parser))
-        return refuse(&parser, arena_format(loader->scratch, "'%s' is left over", parser.at));
+        return refuse(&parser, arena_format(loader->scratch, "`%s` is left over", parser.at));
     return expr;
 }
 
@@ -335,7 +335,7 @@ const Expr *load_expression_for(Loader *loader, const Scope *scope, const Yaml *
     if (!expr || gives(expr, type_base(target)) || expr->type == loader->unknown ||
         load_is_unknown(loader, target))
         return expr;
-    load_error(loader, node->span, FAULT_MISMATCH, "'%s' gives %s, and %s is needed", expr->text,
+    load_error(loader, node->span, FAULT_MISMATCH, "`%s` gives %s, and %s is needed", expr->text,
                expr->type->name, target->name);
     return NULL;
 }

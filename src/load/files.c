@@ -42,10 +42,10 @@ static bool passes_a_link(Arena *arena, const char *folder, const char *relative
 static void check_listed_file(Loader *loader, const char *folder, const Yaml *node)
 {
     if (passes_a_link(loader->scratch, folder, node->text))
-        load_error(loader, node->span, FAULT_MISMATCH, "'%s' leads through a symbolic link",
+        load_error(loader, node->span, FAULT_MISMATCH, "`%s` leads through a symbolic link",
                    node->text);
     else if (file_kind(path_join(loader->scratch, folder, node->text)) != FILE_REGULAR)
-        load_error(loader, node->span, FAULT_UNDECLARED, "there is no file '%s'", node->text);
+        load_error(loader, node->span, FAULT_UNDECLARED, "there is no file `%s`", node->text);
 }
 
 /* Only the files of the list in use have to exist. */
@@ -60,7 +60,7 @@ static Strings read_listed(Loader *loader, const char *folder, const Yaml *list,
             continue;
         if (!is_plain_relative(*node))
             load_error(loader, (*node)->span, FAULT_MISMATCH,
-                       "'%s' must be a relative path with no empty, '.' or '..' part, backslash, "
+                       "`%s` must be a relative path with no empty, `.` or `..` part, backslash, "
                        "colon or control character",
                        path);
         else if (is_in_use)
@@ -85,13 +85,14 @@ static bool read_manifest(Arena *arena, const char *folder, const char *wanted, 
     Map seen = {0};
     for (const char *const *key = KEYS("specification", "scenarios"); *key; key++) {
         bool is_in_use = string_equal(*key, wanted);
-        Strings listed =
-            read_listed(&loader, folder, shape_need(&loader, root, *key), is_in_use, &seen);
+        const Yaml *list =
+            yaml_get(root, *key) ? shape_get(root, *key) : shape_need(&loader, root, *key);
+        Strings listed = read_listed(&loader, folder, list, is_in_use, &seen);
         if (is_in_use)
             *paths = listed;
     }
     if (!manifest->is_withheld && !paths->count)
-        load_error(&loader, shape_key_span(root, wanted), FAULT_EMPTY, "'%s' lists no file",
+        load_error(&loader, shape_key_span(root, wanted), FAULT_EMPTY, "`%s` lists no file",
                    wanted);
     return !manifest->is_withheld;
 }

@@ -24,7 +24,7 @@ static Declarations candidates_of(Loader *loader, const Yaml *group)
     int selectors = (commands != NULL) + (actor != NULL) + (domain != NULL);
     if (selectors != 1) {
         load_error(loader, group->span, selectors ? FAULT_CONFLICT : FAULT_MISSING,
-                   "a group needs exactly one of 'commands', 'actor' and 'domain'");
+                   "a group needs exactly one of `commands`, `actor` and `domain`");
         return members;
     }
     if (commands)

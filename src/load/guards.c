@@ -14,7 +14,7 @@ bool load_needs_subject(const Branch *branch, Span span, Fault fault, const char
         load_withhold(branch->loader);
     else
         load_error(branch->loader, span, fault,
-                   "'%s' reads an existing row, and this outcome addresses none by 'instance'",
+                   "`%s` reads an existing row, and this outcome addresses none by `instance`",
                    key);
     return false;
 }
@@ -37,8 +37,8 @@ static void read_subject(const Branch *branch, const Yaml *node, Guard *guard)
     Loader *loader = branch->loader;
     guard->subject_is_field_form = !shape_get(node, "predicate");
     if (!shape_map(loader, node,
-                   shape_get(node, "field") ? KEYS("field", "equals")
-                                            : KEYS("predicate", "equals")) ||
+                   guard->subject_is_field_form ? KEYS("field", "equals", "predicate")
+                                                : KEYS("predicate")) ||
         !load_needs_subject(branch, shape_key_span(branch->node, "when_subject"), FAULT_CONFLICT,
                             "when_subject"))
         return;
@@ -55,7 +55,7 @@ static void read_held(const Branch *branch, const Yaml *node, Guard *guard)
         return;
     guard->held = load_states(branch->loader, branch->subject, node);
     if (node->kind == YAML_LIST && !node->items.count)
-        load_error(branch->loader, node->span, FAULT_EMPTY, "'when_subject_state' lists no state");
+        load_error(branch->loader, node->span, FAULT_EMPTY, "`when_subject_state` lists no state");
 }
 
 static void read_related_test(const Branch *branch, const Yaml *node, Guard *guard)
@@ -68,10 +68,18 @@ static void read_related_test(const Branch *branch, const Yaml *node, Guard *gua
     const Yaml *predicate = shape_get(node, "predicate");
     const Yaml *exists = shape_get(node, "exists");
     if (!predicate && !exists)
-        load_error(loader, node->span, FAULT_EMPTY, "'via' needs 'exists: false' or a 'predicate'");
+        load_error(loader, node->span, FAULT_EMPTY, "`via` needs `exists: false` or a `predicate`");
     else if (exists && (predicate || shape_flag(loader, exists)))
         load_error(loader, exists->span, FAULT_CONFLICT,
-                   "beside 'via', write either 'exists: false' or a 'predicate'");
+                   "beside `via`, write either `exists: false` or a `predicate`");
+    bool is_list = type_base(test.via.path->type)->kind == TYPE_LIST;
+    if (is_list && test.via.path->root != ROOT_INPUT)
+        load_error(loader, node->span, FAULT_MISMATCH,
+                   "`%s` is %s, and a stored reference names one row", test.via.path->text,
+                   test.via.path->type->name);
+    else if (is_list && predicate)
+        load_error(loader, predicate->span, FAULT_UNSUPPORTED,
+                   "a list of references takes only `exists: false`");
     Scope row = scope_over_rows(branch->scope, test.via.entity);
     test.predicate = load_predicate(loader, &row, predicate);
     PUSH(loader->arena, guard->related, test);
@@ -87,7 +95,7 @@ static void read_count(Loader *loader, const Yaml *node, RowSet *rows)
     int comparison = node->entries.count == 1 ? word_index(entry->name, operators) : -1;
     if (comparison < 0 || (shape_integer(loader, entry->value, &rows->bound) && rows->bound < 0))
         load_error(loader, node->span, FAULT_MISMATCH,
-                   "'count' takes one comparison with a whole number from 0");
+                   "`count` takes one comparison with a whole number from 0");
     else
         rows->comparison = (Comparison)comparison;
 }
@@ -113,7 +121,7 @@ static void read_row_test(Loader *loader, const Scope *scope, const Yaml *node, 
     }
     if (!count)
         load_error(loader, node->span, FAULT_EMPTY,
-                   "a row set needs one of 'exists', 'count' and 'forall'");
+                   "a row set needs one of `exists`, `count` and `forall`");
 }
 
 static const RowSet *read_row_set(const Branch *branch, const Yaml *node)
@@ -123,13 +131,13 @@ static const RowSet *read_row_set(const Branch *branch, const Yaml *node)
         return NULL;
     if (shape_get(node, "via")) {
         load_error(loader, shape_key_span(node, "via"), FAULT_CONFLICT,
-                   "'via' names one row, so it takes no 'entity' or 'where'");
+                   "`via` names one row, so it takes no `entity` or `where`");
         return NULL;
     }
     const Yaml *where = shape_get(node, "where");
     if (!where || !shape_get(node, "entity")) {
         load_error(loader, node->span, FAULT_MISSING,
-                   "'when_related' needs 'via', or both 'entity' and 'where'");
+                   "`when_related` needs `via`, or both `entity` and `where`");
         return NULL;
     }
     RowSet *rows = NEW(loader->arena, RowSet);
@@ -139,7 +147,7 @@ static const RowSet *read_row_set(const Branch *branch, const Yaml *node)
     Scope scope = scope_over_rows(branch->scope, rows->entity);
     rows->where = load_predicate(loader, &scope, where);
     if (rows->where && rows->where->kind == PRED_ALWAYS)
-        load_error(loader, where->span, FAULT_EMPTY, "a row set's 'where' must select");
+        load_error(loader, where->span, FAULT_EMPTY, "a row set's `where` must select");
     read_row_test(loader, &scope, node, rows);
     return rows;
 }
@@ -152,7 +160,7 @@ static Selector read_related(const Branch *branch, const Yaml *node, Guard *guar
         guard->related_is_all_form = true;
         Nodes tests = shape_list(loader, shape_get(node, "all"));
         if (!tests.count)
-            load_error(loader, node->span, FAULT_EMPTY, "'all' names no row");
+            load_error(loader, node->span, FAULT_EMPTY, "`all` names no row");
         EACH (test, tests)
             read_related_test(branch, *test, guard);
         return SELECTOR_RELATED;
@@ -194,7 +202,7 @@ static Selector read_condition(const Branch *branch, Condition condition, const 
         return (Selector)(SELECTOR_WRONG_STATE + (int)condition);
     case CONDITION_EXTERNAL:
         if (shape_text(loader, node) && !node->text[strspn(node->text, " \t\r\n")])
-            load_error(loader, node->span, FAULT_UNREADABLE, "'external' must say what decides");
+            load_error(loader, node->span, FAULT_UNREADABLE, "`external` must say what decides");
         return SELECTOR_EXTERNAL;
     case CONDITION_SUBJECT:
         read_subject(branch, node, guard);
@@ -226,10 +234,10 @@ static void check_refuses(const Branch *branch)
         outcome->selector == SELECTOR_WRONG_STATE || outcome->selector == SELECTOR_UNKNOWN_INSTANCE;
     if (accepts && (outcome->is_refusal || !may_accept))
         load_error(loader, refuses->span, FAULT_CONFLICT,
-                   "'refuses: false' needs 'wrong_state' or 'unknown_instance', and no 'error'");
+                   "`refuses: false` needs `wrong_state` or `unknown_instance`, and no `error`");
     else if (is_marker(outcome->selector) && !accepts && !outcome->is_refusal &&
              !shape_get(branch->node, "creates") && !outcome->replays)
-        load_error(loader, outcome->span, FAULT_MISSING, "'%s' refuses, so it needs an 'error'",
+        load_error(loader, outcome->span, FAULT_MISSING, "`%s` refuses, so it needs an `error`",
                    outcome->name);
 }
 
@@ -250,7 +258,7 @@ const Guard *load_guard(const Branch *branch)
             outcome->selector = selector;
         } else if (outcome->selector != SELECTOR_EXTERNAL || condition != CONDITION_SUBJECT) {
             load_error(loader, shape_key_span(branch->node, key), FAULT_CONFLICT,
-                       "an outcome cannot have both '%s' and '%s'", chosen, key);
+                       "an outcome cannot have both `%s` and `%s`", chosen, key);
         }
     }
     const Yaml *when = shape_get(branch->node, "when");
@@ -260,7 +268,7 @@ const Guard *load_guard(const Branch *branch)
     guard->when = load_predicate(loader, &input, when);
     if (when && is_marker(outcome->selector))
         load_error(loader, shape_key_span(branch->node, "when"), FAULT_CONFLICT,
-                   "an outcome cannot have both '%s' and 'when'", chosen);
+                   "an outcome cannot have both `%s` and `when`", chosen);
     if (when && !chosen)
         outcome->selector = SELECTOR_WHEN;
     check_refuses(branch);

@@ -44,7 +44,7 @@ static void read_format(Loader *loader, const Yaml *node)
     unsigned format = text ? number_after(text, "ess/") : 1;
     if (!format)
         load_error(loader, node->span, FAULT_UNSUPPORTED,
-                   "'%s' is not a specification format: write ess/1 to ess/%d", text,
+                   "`%s` is not a specification format: write ess/1 to ess/%d", text,
                    NEWEST_FORMAT);
     if (format > NEWEST_FORMAT)
         diag_note(loader->diags, node->span,
@@ -59,7 +59,7 @@ static void read_version(Loader *loader, const Yaml *node)
     unsigned version = text ? number_after(text, text[0] == 'v' ? "v" : "") : 1;
     if (!version)
         load_error(loader, node->span, FAULT_MISMATCH,
-                   "'%s' is not a version: write v1, v2 and so on", text);
+                   "`%s` is not a version: write v1, v2 and so on", text);
     loader->spec->version = arena_format(loader->arena, "v%u", version);
 }
 
@@ -88,7 +88,7 @@ static void refuse_header_keys(Loader *loader, const Yaml *root)
          key++)
         if (shape_get(root, *key))
             load_error(loader, shape_key_span(root, *key), FAULT_MISSING,
-                       "'%s' belongs in the file that declares 'system'", *key);
+                       "`%s` belongs in the file that declares `system`", *key);
 }
 
 void load_header(Loader *loader)
@@ -99,7 +99,7 @@ void load_header(Loader *loader)
     if (!loader->header) {
         Span start = {.file = loader->roots.count ? loader->roots.items[0]->span.file : NULL};
         if (!loader->lacks_declarations) {
-            load_error(loader, start, FAULT_MISSING, "no file declares 'system'");
+            load_error(loader, start, FAULT_MISSING, "no file declares `system`");
             load_hint(loader, "if this is one file of several, give --path their folder");
         }
         loader->lacks_declarations = true;
@@ -133,7 +133,7 @@ static void check_wire_name(Loader *loader, const Yaml *node)
     if (wire && wire->kind == YAML_TEXT &&
         (strchr(wire->text, '/') || word_index(wire->text, KEYS(".", "..")) >= 0))
         load_error(loader, wire->span, FAULT_UNREADABLE,
-                   "the wire name '%s' cannot be one segment of a path", wire->text);
+                   "the wire name `%s` cannot be one segment of a path", wire->text);
 }
 
 /* The declaration keeps the first file that names the domain. */
@@ -149,7 +149,7 @@ static void merge_naming(Loader *loader, Declaration *domain, const Yaml *root)
         const Yaml *other = shape_get(earlier, entry->name);
         if (other && shape_is_scalar(other) && shape_is_scalar(entry->value) &&
             !string_equal(other->text, entry->value->text))
-            load_error(loader, entry->value->span, FAULT_CONFLICT, "%s gives %s another '%s'",
+            load_error(loader, entry->value->span, FAULT_CONFLICT, "%s gives %s another `%s`",
                        earlier->span.file->path, domain->name, entry->name);
     }
 }
@@ -170,9 +170,9 @@ static const Domain *declare_domain(Loader *loader, const Yaml *root)
     Name system = loader->spec->system;
     if (name == system)
         load_error(loader, node->span, FAULT_SELF_REFERENCE,
-                   "a domain cannot have the system's own name, '%s'", name);
+                   "a domain cannot have the system's own name, `%s`", name);
     else if (system && !lies_under(name, system))
-        load_error(loader, node->span, FAULT_CONFLICT, "the domain '%s' must start with '%s.'",
+        load_error(loader, node->span, FAULT_CONFLICT, "the domain `%s` must start with `%s.`",
                    name, system);
     Declaration domain = {
         .kind = DECLARATION_DOMAIN, .name = name, .name_span = node->span, .node = root};
@@ -199,7 +199,7 @@ static Name read_declared_name(Loader *loader, const Section *section, const Yam
     }
     const Yaml *alias = section->name_alias ? shape_get(node, section->name_alias) : NULL;
     if (alias && shape_get(node, "name"))
-        load_error_in(loader, "SPEC", alias->span, FAULT_CONFLICT, "write 'name' or '%s', not both",
+        load_error_in(loader, "SPEC", alias->span, FAULT_CONFLICT, "write `name` or `%s`, not both",
                       section->name_alias);
     const Yaml *name = alias ? alias : shape_need(loader, node, "name");
     if (name)
@@ -213,7 +213,7 @@ static void check_placement(Loader *loader, const Declaration *declaration)
     DeclarationKind kind = declaration->kind;
     if (kind == DECLARATION_TYPE && system && !lies_under(declaration->name, system))
         load_error(loader, declaration->name_span, FAULT_CONFLICT,
-                   "the type '%s' must start with '%s.'", declaration->name, system);
+                   "the type `%s` must start with `%s.`", declaration->name, system);
     if (kind == DECLARATION_COMMAND || kind == DECLARATION_VIEW)
         check_wire_name(loader, declaration->node);
 }
@@ -231,7 +231,7 @@ static void declare(Loader *loader, const Section *section, const Yaml *node, co
     const Declaration *clash = find_clash(loader, read.kind, read.name);
     if (clash) {
         Span first = clash->name_span;
-        load_error(loader, read.name_span, FAULT_DUPLICATE, "'%s' is already declared at %s:%u",
+        load_error(loader, read.name_span, FAULT_DUPLICATE, "`%s` is already declared at %s:%u",
                    read.name, first.file->path, source_position(first.file, first.start).line);
         if (load_find(loader, read.kind, read.name))
             return;
@@ -252,7 +252,7 @@ static void declare_file(Loader *loader, const Yaml *root)
         bool needs_domain = section->kind != DECLARATION_TYPE && section->kind <= DECLARATION_ACTOR;
         if (nodes.count && needs_domain && !domain && !loader->lacks_declarations)
             load_error(loader, shape_key_span(root, section->key), FAULT_UNDECLARED,
-                       "a file that declares %s needs a 'domain'", section->key);
+                       "a file that declares %s needs a `domain`", section->key);
         EACH (node, nodes)
             declare(loader, section, *node, domain);
     }
@@ -273,7 +273,7 @@ static void check_roster(Loader *loader)
     EACH (domain, loader->declared[DECLARATION_DOMAIN])
         if (!map_get(&listed, (*domain)->name))
             load_error_in(loader, "DOMAIN", (*domain)->name_span, FAULT_CONFLICT,
-                          "the system's 'domains' does not list '%s'", (*domain)->name);
+                          "the system's `domains` does not list `%s`", (*domain)->name);
 }
 
 void load_declare(Loader *loader)

@@ -12,7 +12,7 @@ typedef struct Site {
 } Site;
 
 const Pred *leaf_keep(const Site *site, Pred pred);
-/* A copy that lies at the site and is spelled by `node`; NULL for NULL. */
+/* Gives a new node the site as its span, and `node` as its YAML; NULL for NULL. */
 const Pred *leaf_placed(const Site *site, const Pred *pred, const Yaml *node);
 const Pred *leaf_unparsable(const Site *site, const char *problem);
 const Pred *leaf_null_comparison(const Site *site, const char *fact);

@@ -19,7 +19,7 @@ Strings variant_names(Arena *arena, const Type *type)
 static const Value *refuse_literal(Loader *loader, const Yaml *node, const Type *type)
 {
     if (shape_is_scalar(node))
-        load_error(loader, node->span, FAULT_MISMATCH, "'%s' is not a value of %s", node->text,
+        load_error(loader, node->span, FAULT_MISMATCH, "`%s` is not a value of %s", node->text,
                    type->name);
     else
         load_error(loader, node->span, FAULT_MISMATCH, "expected a value of %s, found %s",
@@ -70,7 +70,7 @@ static const Value *read_text(Loader *loader, const Yaml *node, const Type *type
     }
     if (base->kind != TYPE_ENUM || type_variant(base, node->text))
         return value_text_span(loader->arena, node->text, node->length);
-    load_error(loader, node->span, FAULT_MISMATCH, "'%s' is not a variant of %s", node->text,
+    load_error(loader, node->span, FAULT_MISMATCH, "`%s` is not a variant of %s", node->text,
                base->name);
     load_suggest(loader, node->text, variant_names(loader->scratch, base));
     return NULL;

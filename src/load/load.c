@@ -69,16 +69,14 @@ static void withhold_users(Loader *loader)
     }
 }
 
-static bool withholds(const Loader *loader, DeclarationKind kind)
+/* Whether the rule only misses something that the specification has, and that was withheld. */
+static bool follows_from_withholding(const Loader *loader, const Diag *diag)
 {
-    EACH (declaration, loader->declared[kind])
-        if ((*declaration)->is_withheld)
-            return true;
-    return false;
+    if (string_equal(diag->code, "ESS-ENTITY-005"))
+        return loader->lacks_moves || map_get_hash(&loader->performed, span_key(diag->span));
+    return string_equal(diag->code, "ESS-COMPONENT-007");
 }
 
-/* What is left after withholding is checked too. Only the rules that miss a command or a view
- * could then complain of something that the specification has. */
 static void check_what_stands(Loader *loader, bool is_whole)
 {
     Model model = {.spec = loader->spec};
@@ -89,11 +87,10 @@ static void check_what_stands(Loader *loader, bool is_whole)
     Diags found = {.arena = loader->diags->arena};
     loader->spec->preconditions.count = 0;
     check_model(&model, &found);
-    bool lacks_commands = withholds(loader, DECLARATION_COMMAND);
+    EACH (command, loader->declared[DECLARATION_COMMAND])
+        loader->lacks_moves |= (*command)->is_broken;
     EACH (diag, found.list) {
-        bool may_follow = string_equal(diag->code, "ESS-COMPONENT-007") ||
-                          (lacks_commands && string_equal(diag->code, "ESS-ENTITY-005"));
-        if (diag->severity != SEVERITY_ERROR || may_follow)
+        if (diag->severity != SEVERITY_ERROR || follows_from_withholding(loader, diag))
             continue;
         PUSH(found.arena, loader->diags->list, *diag);
         loader->diags->error_count++;

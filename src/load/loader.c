@@ -17,9 +17,7 @@ void load_withhold(Loader *loader)
 static void report(Loader *loader, const char *family, Span span, Fault fault, const char *message)
 {
     load_withhold(loader);
-    Hash key = {0};
-    hash_string(&key, span.file ? span.file->path : NULL);
-    hash_word(&key, span.start);
+    Hash key = span_key(span);
     hash_string(&key, message);
     loader->last_was_repeat = map_get_hash(&loader->reported, key) != NULL;
     if (loader->last_was_repeat)
@@ -84,6 +82,14 @@ const char *declaration_noun(DeclarationKind kind)
     return nouns[kind];
 }
 
+Hash span_key(Span span)
+{
+    Hash key = {0};
+    hash_string(&key, span.file ? span.file->path : NULL);
+    hash_word(&key, span.start);
+    return key;
+}
+
 Span span_of_entry(const YamlEntry *entry)
 {
     Span span = entry->key->span;
@@ -121,7 +127,7 @@ static void suggest_declaration(Loader *loader, DeclarationKind kind, Name name)
         Name candidate = (*declaration)->name;
         if (string_equal(name_last_segment(candidate), name)) {
             load_hint(loader,
-                      arena_format(loader->scratch, "names are written in full: '%s'", candidate));
+                      arena_format(loader->scratch, "names are written in full: `%s`", candidate));
             return;
         }
         PUSH(loader->scratch, names, candidate);
@@ -140,7 +146,7 @@ void *load_named(Loader *loader, DeclarationKind kind, Name name, Span span)
     load_withhold(loader);
     if (loader->lacks_declarations)
         return NULL;
-    load_error(loader, span, FAULT_UNDECLARED, "'%s' is not a declared %s", name,
+    load_error(loader, span, FAULT_UNDECLARED, "`%s` is not a declared %s", name,
                declaration_noun(kind));
     if (may_suggest(loader))
         suggest_declaration(loader, kind, name);
@@ -167,7 +173,7 @@ const Field *load_field_named(Loader *loader, Fields fields, Name name, Span spa
     const Field *field = name ? fields_find(fields, name) : NULL;
     if (field || !name)
         return field;
-    load_error(loader, span, fault, "'%s' is not %s of %s", name, noun, owner);
+    load_error(loader, span, fault, "`%s` is not %s of %s", name, noun, owner);
     load_suggest(loader, name, fields_names(loader->scratch, fields));
     return NULL;
 }
@@ -175,7 +181,7 @@ const Field *load_field_named(Loader *loader, Fields fields, Name name, Span spa
 bool load_name_is_new(Loader *loader, Map *seen, Name name, Span span, const char *noun)
 {
     if (map_get(seen, name)) {
-        load_error(loader, span, FAULT_DUPLICATE, "the %s '%s' appears twice", noun, name);
+        load_error(loader, span, FAULT_DUPLICATE, "the %s `%s` appears twice", noun, name);
         return false;
     }
     map_put(loader->scratch, seen, name, name);

@@ -67,6 +67,7 @@ typedef struct Loader {
     Map group_outcomes; /* a Command to the Nodes that outcome groups add to it */
     Map referents;      /* a slot to the Entity that a relation says it refers to */
     Map members;        /* a Component to the Declarations that it owns, accepts and publishes */
+    Map performed;      /* by span_key: the transitions that some outcome names */
     Map conversions;
     Map fixtures; /* a name to its Type */
     Map grants;   /* an Actor to the Declarations that its `may` names */
@@ -74,6 +75,7 @@ typedef struct Loader {
     bool last_was_repeat;
     bool lacks_declarations; /* some were unreadable, so an unknown name proves nothing */
     bool lacks_conversions;
+    bool lacks_moves; /* some outcome may perform a transition that we could not identify */
     bool lacks_identities;
 } Loader;
 
@@ -89,6 +91,7 @@ void load_withhold(Loader *loader);
 Declaration *load_enter_anonymous(Loader *loader, const char *family);
 const char *declaration_noun(DeclarationKind kind);
 void declarations_sort(Declarations declarations);
+Hash span_key(Span span);
 Span span_of_entry(const YamlEntry *entry);
 
 /* Names. Each lookup gives NULL after reporting, or silently if the declaration is broken. */

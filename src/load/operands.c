@@ -131,7 +131,7 @@ static const Value *literal_of_node(const Site *site, const Operand *left, const
 bool leaf_fact(const Site *site, const char *text, Operand *operand)
 {
     if (!is_path_spelling(text)) {
-        leaf_unparsable(site, arena_format(site->loader->scratch, "'%s' is not a path", text));
+        leaf_unparsable(site, arena_format(site->loader->scratch, "`%s` is not a path", text));
         return false;
     }
     const Path *path = load_path(site->loader, site->scope, text, site->span, FAULT_UNOBSERVABLE);
@@ -251,7 +251,7 @@ static bool read_offset_node(const Site *site, const Yaml *node, Operand *operan
     operand->kind = OPERAND_OFFSET;
     if (node->entries.count == 2 && read_magnitude(amount, subtract != NULL, operand))
         return true;
-    leaf_unparsable(site, "an offset has one of 'add' and 'subtract', such as 5 or 24h");
+    leaf_unparsable(site, "an offset has one of `add` and `subtract`, such as 5 or 24h");
     return false;
 }
 
@@ -291,7 +291,7 @@ static bool literal_fits(const Site *site, const Operand *left, const Value *lit
     if (base == loader->unknown)
         return true;
     if (scalar_of_type(base) != scalar_of_value(literal)) {
-        load_error(loader, site->span, FAULT_MISMATCH, "'%s' is %s and cannot be compared with %s",
+        load_error(loader, site->span, FAULT_MISMATCH, "`%s` is %s and cannot be compared with %s",
                    spelling_of(left), type_name_of(left), nouns[scalar_of_value(literal)]);
         const Fields *bare = site->scope->fields[site->scope->bare_root];
         if (literal->kind == VALUE_TEXT && bare)
@@ -299,14 +299,14 @@ static bool literal_fits(const Site *site, const Operand *left, const Value *lit
         return false;
     }
     if (base->kind == TYPE_ENUM && !type_variant(base, literal->text)) {
-        load_error(loader, site->span, FAULT_UNDECLARED, "'%s' is not a variant of %s",
+        load_error(loader, site->span, FAULT_UNDECLARED, "`%s` is not a variant of %s",
                    literal->text, base->name);
         load_suggest(loader, literal->text, variant_names(loader->scratch, base));
         return false;
     }
     if (base->kind == TYPE_TIMESTAMP && !instant_parse(literal->text, literal->length, &instant)) {
         load_error(loader, site->span, FAULT_MISMATCH,
-                   "'%s' is a Timestamp, and '%s' is not an RFC 3339 instant, a field, or one "
+                   "`%s` is a Timestamp, and `%s` is not an RFC 3339 instant, a field, or one "
                    "moved by an offset such as 90s, 5m or 24h",
                    spelling_of(left), literal->text);
         return false;
@@ -325,7 +325,7 @@ static bool spells_a_fact(const Site *site, const Operand *left, const Value *li
                        string_equal(literal->text, "state")))
         return false;
     load_error(site->loader, site->span, FAULT_MISMATCH,
-               "'%s' is compared with the text '%s', not with the %s of that name",
+               "`%s` is compared with the text `%s`, not with the %s of that name",
                spelling_of(left), literal->text, is_binder ? "binder" : "field");
     load_hint(site->loader, "from ess/22, an unquoted word right of an operator reads the field");
     return true;
@@ -342,7 +342,7 @@ static bool facts_fit(const Site *site, const Operand *left, const Operand *righ
                                 : scalar_of_type(first) == scalar_of_type(second) &&
                                       scalar_of_type(first) != SCALAR_NONE;
     if (!fits) {
-        load_error(loader, site->span, FAULT_MISMATCH, "'%s' is %s, and '%s' is %s",
+        load_error(loader, site->span, FAULT_MISMATCH, "`%s` is %s, and `%s` is %s",
                    spelling_of(left), type_name_of(left), spelling_of(right), type_name_of(right));
         return false;
     }
@@ -351,7 +351,7 @@ static bool facts_fit(const Site *site, const Operand *left, const Operand *righ
         (first != second || first->kind != (right->unit ? TYPE_TIMESTAMP : TYPE_INTEGER))) {
         load_error(loader, site->span, FAULT_MISMATCH,
                    "an offset moves an Integer by a whole number or a Timestamp by s, m or h, and "
-                   "here '%s' is %s and '%s' is %s",
+                   "here `%s` is %s and `%s` is %s",
                    spelling_of(left), type_name_of(left), spelling_of(right), type_name_of(right));
         return false;
     }
@@ -366,12 +366,12 @@ static bool operator_fits(const Site *site, const Pred *pred)
     Scalar scalar = scalar_of_type(base);
     if (is_ordering && base != loader->unknown &&
         (scalar == SCALAR_NONE || scalar == SCALAR_BOOL || base->kind == TYPE_DURATION))
-        load_error(loader, site->span, FAULT_MISMATCH, "'%s' is %s, which has no order",
+        load_error(loader, site->span, FAULT_MISMATCH, "`%s` is %s, which has no order",
                    spelling_of(&pred->left), type_name_of(&pred->left));
     else if (pred->right.kind == OPERAND_NOW && !is_ordering)
-        load_error(loader, site->span, FAULT_MISMATCH, "'now' takes only <, <=, > and >=");
+        load_error(loader, site->span, FAULT_MISMATCH, "`now` takes only <, <=, > and >=");
     else if (pred->right.kind == OPERAND_NOW && !site->scope->has_now)
-        load_error(loader, site->span, FAULT_MISMATCH, "'now' cannot be read here");
+        load_error(loader, site->span, FAULT_MISMATCH, "`now` cannot be read here");
     else
         return true;
     return false;
@@ -434,7 +434,7 @@ static bool spells_a_parameter(const Site *site, const Yaml *node)
         !load_path_if_any(site->loader, site->scope, node->text))
         return false;
     load_error(site->loader, node->span, FAULT_MISMATCH,
-               "membership takes literals, so '%s' would be read as text", node->text);
+               "membership takes literals, so `%s` would be read as text", node->text);
     load_hint(site->loader, "compare with ==, or search a list with exists: {in, as, that}");
     return true;
 }
@@ -458,14 +458,13 @@ const Pred *leaf_truthy(const Site *site, Operand fact)
     if (base == site->loader->unknown || scalar_of_type(base) != SCALAR_NONE)
         return leaf_keep(site, (Pred){.kind = PRED_TRUTHY, .left = fact});
     load_error(site->loader, site->span, FAULT_MISMATCH,
-               "'%s' is %s, which is neither true nor false", spelling_of(&fact),
+               "`%s` is %s, which is neither true nor false", spelling_of(&fact),
                type_name_of(&fact));
     return NULL;
 }
 
 const Pred *leaf_defined(const Site *site, Operand fact, bool is_defined)
 {
-    const Pred *pred =
-        leaf_keep(site, (Pred){.kind = PRED_DEFINED, .left = fact, .span = site->span});
+    const Pred *pred = leaf_keep(site, (Pred){.kind = PRED_DEFINED, .left = fact});
     return is_defined ? pred : pred_not(site->loader->arena, pred);
 }

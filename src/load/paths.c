@@ -76,7 +76,7 @@ static Name next_part(Walk *walk)
 
 static bool stop(Walk *walk, Name wrong, const char *complaint, const char *owner, Fields near)
 {
-    walk->problem = arena_format(walk->loader->scratch, "'%s' %s%s", wrong, complaint, owner);
+    walk->problem = arena_format(walk->loader->scratch, "`%s` %s%s", wrong, complaint, owner);
     walk->wrong = wrong;
     walk->near = near;
     return false;
@@ -182,7 +182,7 @@ static bool start(Walk *walk)
     if (scope->fields[scope->bare_root])
         return start_in(walk, scope->bare_root, first);
     return stop(walk, first, "cannot be read here",
-                scope->value ? ": a newtype's invariant reads 'value'" : "", (Fields){0});
+                scope->value ? ": a newtype's invariant reads `value`" : "", (Fields){0});
 }
 
 static bool step(Walk *walk, SegmentKind kind, Name name, uint32_t index, const Type *type)
@@ -195,10 +195,9 @@ static bool step(Walk *walk, SegmentKind kind, Name name, uint32_t index, const 
 }
 
 /* Variants may carry different types; the first that has the next member decides. */
-static const Type *union_content(const Walk *walk, const Type *type)
+static const Type *union_content(const Type *type, Name next)
 {
     const Type *content = NULL;
-    Name next = walk->rest ? name_intern_span(walk->rest, strcspn(walk->rest, ".")) : NULL;
     EACH (variant, type->variants) {
         if (variant->payload && next && fields_find(type_base(variant->payload)->fields, next))
             return variant->payload;
@@ -224,6 +223,23 @@ static bool step_through_reference(Walk *walk, Name name)
     return true;
 }
 
+static bool step_into(Walk *walk, Name name);
+
+/* A member of a variant's payload may be named with or without the content key before it. */
+static bool step_into_union(Walk *walk, const Type *type, Name name)
+{
+    if (name == type->tag)
+        return step(walk, SEGMENT_MEMBER, name, 0, type_primitive(TYPE_STRING));
+    Name key = type_union_content_key(type);
+    const Type *content = union_content(type, name);
+    if (content && fields_find(type_base(content)->fields, name) && name != key)
+        return step(walk, SEGMENT_MEMBER, key, 1, content) && step_into(walk, name);
+    if (!content || name != key)
+        return stop(walk, name, "is not a member of any variant of ", type->name, (Fields){0});
+    Name next = walk->rest ? name_intern_span(walk->rest, strcspn(walk->rest, ".")) : NULL;
+    return step(walk, SEGMENT_MEMBER, key, 1, union_content(type, next));
+}
+
 static bool step_into(Walk *walk, Name name)
 {
     const Type *type = type_base(walk->path.type);
@@ -246,11 +262,8 @@ static bool step_into(Walk *walk, Name name)
                     is_open ? type : type->of);
     if (is_open)
         return step(walk, SEGMENT_MEMBER, name, 0, type);
-    if (type->kind == TYPE_UNION && name == type->tag)
-        return step(walk, SEGMENT_MEMBER, name, 0, type_primitive(TYPE_STRING));
-    if (type->kind == TYPE_UNION && name == type_union_content_key(type) &&
-        union_content(walk, type))
-        return step(walk, SEGMENT_MEMBER, name, 1, union_content(walk, type));
+    if (type->kind == TYPE_UNION)
+        return step_into_union(walk, type, name);
     return stop(walk, name, "is not a member of ", walk->path.type->name, type->fields);
 }
 
@@ -296,7 +309,7 @@ const Path *load_path(Loader *loader, const Scope *scope, const char *text, Span
     load_error(loader, span, fault_of(&walk.path, fault), "%s", walk.problem);
     const Fields *input = scope->fields[ROOT_INPUT];
     if (input && walk.wrong == name_intern(text) && fields_find(*input, walk.wrong))
-        load_hint(loader, arena_format(loader->scratch, "the input is 'input.%s' here", text));
+        load_hint(loader, arena_format(loader->scratch, "the input is `input.%s` here", text));
     else
         load_suggest(loader, walk.wrong, fields_names(loader->scratch, walk.near));
     return NULL;

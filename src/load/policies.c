@@ -21,7 +21,7 @@ static Outcomes read_refusals(Loader *loader, const Command *command, const Yaml
         }
         if (!name || refusals.count > before)
             continue;
-        load_error(loader, (*node)->span, FAULT_UNDECLARED, "'%s' is not a refusal of %s", name,
+        load_error(loader, (*node)->span, FAULT_UNDECLARED, "`%s` is not a refusal of %s", name,
                    command->name);
         if (!command_outcome(command, name))
             load_suggest(loader, name, outcome_names(loader->scratch, command->outcomes));
@@ -41,13 +41,13 @@ static void read_options(Loader *loader, const Command *command, const Yaml *nod
     const Yaml *attempts = shape_get(node, "attempts");
     if (shape_integer(loader, attempts, &policy->attempts) && policy->attempts < 2)
         load_error(loader, attempts->span, FAULT_MISMATCH,
-                   "'attempts' counts the first one too, so it is at least 2");
+                   "`attempts` counts the first one too, so it is at least 2");
     policy->final = read_refusals(loader, command, shape_get(node, "final"));
     policy->escalation = load_reference(loader, DECLARATION_EVENT, shape_get(node, "emits"));
     policy->outcomes = read_refusals(loader, command, shape_get(node, "outcomes"));
     if (shape_get(node, "outcomes") && shape_get(node, "except"))
         load_error(loader, node->span, FAULT_CONFLICT,
-                   "a policy has 'outcomes' or 'except', not both");
+                   "a policy has `outcomes` or `except`, not both");
 }
 
 static Policy read_policy(Loader *loader, const Command *command, PolicyKind kind, const Yaml *node,
@@ -61,7 +61,7 @@ static Policy read_policy(Loader *loader, const Command *command, PolicyKind kin
         read_options(loader, command, node, &policy);
     policy.is_fallback = !is_list && !shape_get(node, "outcomes");
     if (kind == POLICY_ESCALATE && !shape_get(node, "emits"))
-        load_error(loader, span, FAULT_MISSING, "'escalate' needs the event that it 'emits'");
+        load_error(loader, span, FAULT_MISSING, "`escalate` needs the event that it `emits`");
     return policy;
 }
 
@@ -80,7 +80,7 @@ static void check_exceptions(Loader *loader, const Command *command, const Yaml 
     Outcomes excepted = read_refusals(loader, command, except);
     EACH (refusal, excepted)
         if (!is_taken(reaction, *refusal))
-            load_error(loader, except->span, FAULT_MISSING, "no policy takes the refusal '%s'",
+            load_error(loader, except->span, FAULT_MISSING, "no policy takes the refusal `%s`",
                        (*refusal)->name);
 }
 

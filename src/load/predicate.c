@@ -13,17 +13,14 @@ const Pred *leaf_placed(const Site *site, const Pred *pred, const Yaml *node)
 {
     if (!pred)
         return NULL;
-    Pred copy = *pred;
-    copy.span = site->span;
-    copy.node = node;
-    if (copy.kind == PRED_NOT && !copy.children.items[0]->node) {
-        UNSHARE(site->loader->arena, copy.children);
-        Pred child = *copy.children.items[0];
-        child.span = site->span;
-        child.node = node;
-        copy.children.items[0] = leaf_keep(site, child);
-    }
-    return leaf_keep(site, copy);
+    /* The constants are shared. Every other node was made for this predicate just now. */
+    bool is_constant = pred->kind == PRED_ALWAYS || pred->kind == PRED_NEVER;
+    Pred *placed = is_constant ? CLONE(site->loader->arena, Pred, pred) : (Pred *)pred;
+    placed->span = site->span;
+    placed->node = node;
+    if (placed->kind == PRED_NOT && !placed->children.items[0]->node)
+        leaf_placed(site, placed->children.items[0], node);
+    return placed;
 }
 
 static const Pred *negated(const Site *site, const Pred *pred)
@@ -156,7 +153,7 @@ static const Pred *read_compact(const Site *site, const char *written, unsigned 
         return read_comparison(site, text, symbol, length);
     if (!is_path_spelling(text))
         return leaf_unparsable(site, "write one comparison, a path, defined(path), or one of "
-                                     "those after 'not'; all, any and in are mapping keys");
+                                     "those after `not`; all, any and in are mapping keys");
     return leaf_fact(site, text, &fact) ? leaf_truthy(site, fact) : NULL;
 }
 
@@ -179,7 +176,7 @@ static Entries in_key_order(Loader *loader, const Yaml *map)
 static const Pred *unknown_operator(const Site *site, const char *name)
 {
     Loader *loader = site->loader;
-    leaf_unparsable(site, arena_format(loader->scratch, "'%s' is not an operator here", name));
+    leaf_unparsable(site, arena_format(loader->scratch, "`%s` is not an operator here", name));
     load_suggest(
         loader, name,
         word_list(loader->scratch,
@@ -263,7 +260,7 @@ static bool read_binder(const Site *site, const Yaml *node, Pred *pred, Bound *b
     bound->type = type == loader->unknown ? type : type->of;
     if (bound->type && (type->kind != TYPE_MAP || pred->kind != PRED_DISTINCT))
         return true;
-    load_error(loader, in->span, FAULT_MISMATCH, "'%s' is %s, and a List is needed here", text,
+    load_error(loader, in->span, FAULT_MISMATCH, "`%s` is %s, and a List is needed here", text,
                pred->left.path->type->name);
     return false;
 }
@@ -299,13 +296,12 @@ static const Pred *read_distinct(const Site *site, const Yaml *node)
         return NULL;
     pred.compares_instants = shape_is_word(shape_get(node, "kind"), "timestamp");
     const Type *key = by ? pred.right.path->type : bound.type;
-    TypeKind kind = type_base(key)->kind;
-    pred.compares_instants |= kind == TYPE_TIMESTAMP;
-    if (kind < TYPE_JSON || kind == TYPE_ENUM || load_is_unknown(loader, key))
+    pred.compares_instants |= type_base(key)->kind == TYPE_TIMESTAMP;
+    if (load_is_scalar(loader, key))
         return leaf_keep(site, pred);
-    load_error(loader, site->span, FAULT_MISMATCH, "'distinct' needs a scalar key, and this is %s",
+    load_error(loader, site->span, FAULT_MISMATCH, "`distinct` needs a scalar key, and this is %s",
                key->name);
-    load_hint(loader, "name one member with 'by'");
+    load_hint(loader, "name one member with `by`");
     return NULL;
 }
 

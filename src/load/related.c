@@ -12,24 +12,36 @@ static const char *input_spelled_by(const Yaml *node)
     return is_input ? node->text : NULL;
 }
 
-/* An input refers to what the field that the command stores it in refers to. */
-static const Entity *settled_by_writes(const Branch *branch, const Path *input)
+/* The input that a creation's events carry as the new row's identity, as it is spelled. */
+static const char *input_of_creation(const Outcome *outcome)
 {
-    EACH (sibling, branch->siblings) {
-        const Entity *entity = (*sibling)->entity;
-        const Yaml *sets = shape_get((*sibling)->node, "sets");
-        if (!entity || !sets || sets->kind != YAML_MAP)
-            continue;
-        EACH (entry, sets->entries) {
-            const Entity *related =
-                string_equal(input_spelled_by(entry->value), input->text)
-                    ? load_related_entity(branch->loader, fields_find(entity->slots, entry->name))
-                    : NULL;
-            if (related)
-                return related;
-        }
+    const Yaml *payload = shape_get(outcome->node, "payload");
+    if (outcome->action != ACTION_CREATES || !outcome->instance || !payload ||
+        payload->kind != YAML_MAP)
+        return NULL;
+    EACH (event, payload->entries) {
+        const char *input = input_spelled_by(shape_get(event->value, outcome->instance));
+        if (input)
+            return input;
     }
     return NULL;
+}
+
+/* An input refers to what the slot that the outcome keeps it in refers to. */
+static const Entity *settled_by(const Loader *loader, const Outcome *outcome, const Path *input)
+{
+    const Entity *entity = outcome->entity;
+    const Entity *related = NULL;
+    const Yaml *sets = shape_get(outcome->node, "sets");
+    if (entity && sets && sets->kind == YAML_MAP)
+        EACH (entry, sets->entries)
+            if (!related && string_equal(input_spelled_by(entry->value), input->text))
+                related = load_related_entity(loader, fields_find(entity->slots, entry->name));
+    bool is_identity = string_equal(input_of_creation(outcome), input->text) ||
+                       (outcome->instance_input && outcome->instance_input->name == input->head);
+    if (related || !entity || !is_identity)
+        return related;
+    return load_related_entity(loader, &entity->slots.items[SLOT_IDENTITY]);
 }
 
 static const Entity *settled_for_input(const Branch *branch, const Path *input)
@@ -37,7 +49,10 @@ static const Entity *settled_for_input(const Branch *branch, const Path *input)
     const Command *command = branch->outcome->command;
     if (load_identified_by(branch->loader, input->type).count < 2)
         return NULL;
-    const Entity *entity = settled_by_writes(branch, input);
+    const Entity *entity = settled_by(branch->loader, branch->outcome, input);
+    EACH (sibling, branch->siblings)
+        if (!entity)
+            entity = settled_by(branch->loader, *sibling, input);
     if (entity || !command->subject_entity)
         return entity;
     if (input->head == command->subject_input->name && !input->segments.count)
@@ -78,15 +93,12 @@ static const char *input_behind(const Branch *branch, const Yaml *node)
 {
     if (input_spelled_by(node) || branch->outcome->action != ACTION_CREATES)
         return input_spelled_by(node);
+    const Entity *entity = branch->outcome->entity;
     const char *field = name_last_segment(node->text);
-    const char *input = input_spelled_by(shape_get(shape_get(branch->node, "sets"), field));
-    const Yaml *payload = shape_get(branch->node, "payload");
-    if (!input && payload && payload->kind == YAML_MAP && branch->outcome->entity &&
-        string_equal(field, branch->outcome->entity->slots.items[SLOT_IDENTITY].name))
-        EACH (event, payload->entries)
-            if (!input && branch->outcome->instance)
-                input = input_spelled_by(shape_get(event->value, branch->outcome->instance));
-    return input;
+    if (entity && string_equal(field, entity->slots.items[SLOT_IDENTITY].name) &&
+        input_of_creation(branch->outcome))
+        return input_of_creation(branch->outcome);
+    return input_spelled_by(shape_get(shape_get(branch->node, "sets"), field));
 }
 
 bool load_via(const Branch *branch, const Yaml *node, Via *via)
@@ -119,7 +131,7 @@ SortKeys load_sort_keys(Loader *loader, const Yaml *list, Fields fields, Name ow
                        .node = *node};
         if (direction < 0)
             load_error_in(loader, "SPEC", key.span, FAULT_MISMATCH,
-                          "'%s' is not a direction: write asc or desc", word);
+                          "`%s` is not a direction: write asc or desc", word);
         const Field *field = load_field_named(loader, fields, key.name, key.span, FAULT_UNDECLARED,
                                               "a field", owner);
         if (!field)
@@ -153,7 +165,7 @@ static bool read_hops(const Branch *branch, const Yaml *node, Source *source)
                        : !load_via(branch, *hop, &via))
             return false;
         if (type_base(via.path->type)->kind == TYPE_LIST) {
-            load_error(loader, (*hop)->span, FAULT_MISMATCH, "'%s' is %s, and names no single row",
+            load_error(loader, (*hop)->span, FAULT_MISMATCH, "`%s` is %s, and names no single row",
                        via.path->text, via.path->type->name);
             return false;
         }
@@ -161,7 +173,7 @@ static bool read_hops(const Branch *branch, const Yaml *node, Source *source)
         PUSH(loader->arena, source->hops, via);
     }
     if (!via.entity) {
-        load_error(loader, node->span, FAULT_EMPTY, "'via' names no reference");
+        load_error(loader, node->span, FAULT_EMPTY, "`via` names no reference");
         return false;
     }
     if (!read_slot(loader, via.entity, shape_need(loader, node, "field"), source))
@@ -189,7 +201,7 @@ static bool read_selected(Loader *loader, const Scope *scope, const Yaml *node, 
     SortKeys keys = source->ranking;
     if (keys.count && keys.items[keys.count - 1].index != SLOT_IDENTITY && !source->ties_unordered)
         load_error(loader, order->span, FAULT_MISSING,
-                   "the last key must be the identity, unless 'ties: unordered' is given");
+                   "the last key must be the identity, unless `ties: unordered` is given");
     return read_slot(loader, entity, shape_need(loader, node, order ? "first" : "field"), source) &&
            source->where;
 }

@@ -8,9 +8,9 @@ static void read_per_row(const Branch *branch, const Yaml *node, Emission *emiss
     Loader *loader = branch->loader;
     shape_choice(loader, shape_need(loader, node, "each"), KEYS("changed"));
     if (!shape_get(branch->node, "instances"))
-        load_error(loader, node->span, FAULT_CONFLICT, "'each: changed' needs 'instances'");
-    emission->is_per_row = branch->outcome->entity != NULL;
-    if (emission->is_per_row)
+        load_error(loader, node->span, FAULT_CONFLICT, "`each: changed` needs `instances`");
+    emission->is_per_row = true;
+    if (branch->outcome->entity)
         emission->when_state =
             load_states(loader, branch->outcome->entity, shape_get(node, "when_state"));
 }
@@ -60,7 +60,7 @@ static bool read_payload(const Branch *branch, const YamlEntry *entry, Result *r
 static void refuse_payload(const Branch *branch, const YamlEntry *entry, const Result *result)
 {
     Loader *loader = branch->loader;
-    load_error(loader, entry->key->span, FAULT_UNDECLARED, "'%s' neither emits nor reports '%s'",
+    load_error(loader, entry->key->span, FAULT_UNDECLARED, "`%s` neither emits nor reports `%s`",
                branch->outcome->name, entry->name);
     Strings names = {0};
     if (result->error)

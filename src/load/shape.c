@@ -27,7 +27,7 @@ const Yaml *shape_need(Loader *loader, const Yaml *map, const char *key)
     if (value || !map)
         return value;
     shape_break(loader);
-    load_error_in(loader, "SPEC", shape_key_span(map, key), FAULT_MISSING, "'%s' is required here",
+    load_error_in(loader, "SPEC", shape_key_span(map, key), FAULT_MISSING, "`%s` is required here",
                   key);
     return NULL;
 }
@@ -84,7 +84,7 @@ bool shape_map(Loader *loader, const Yaml *node, const char *const *allowed)
     EACH (entry, entries) {
         if (word_index(entry->name, allowed) >= 0)
             continue;
-        load_error_in(loader, "SPEC", entry->key->span, FAULT_UNDECLARED, "unknown key '%s'",
+        load_error_in(loader, "SPEC", entry->key->span, FAULT_UNDECLARED, "unknown key `%s`",
                       entry->name);
         if (offer_words(loader, entry->name, allowed)) {
             shape_break(loader);
@@ -187,17 +187,17 @@ Name shape_name(Loader *loader, const Yaml *node, NameKind kind)
     static const char *const rules[] = {
         [NAME_ANY] = "text without a NUL character",
         [NAME_QUALIFIED] = "words joined by dots, such as shop.orders.Order",
-        [NAME_SEGMENT] = "a letter, then letters, digits, '_' and '-'",
-        [NAME_FIELD] = "a letter, then letters, digits and '_'",
+        [NAME_SEGMENT] = "a letter, then letters, digits, `_` and `-`",
+        [NAME_FIELD] = "a letter, then letters, digits and `_`",
         [NAME_STATE] = "a capital letter, then letters and digits",
-        [NAME_KEBAB] = "lower-case words joined by '-', such as not-found",
+        [NAME_KEBAB] = "lower-case words joined by `-`, such as not-found",
     };
     const char *text = shape_text(loader, node);
     if (!text)
         return NULL;
     if (skip_name(text, kind) != text + node->length)
         load_error_in(loader, "SPEC", node->span, FAULT_MISMATCH,
-                      "'%s' is not a valid name here: write %s", text, rules[kind]);
+                      "`%s` is not a valid name here: write %s", text, rules[kind]);
     return name_intern(text);
 }
 
@@ -226,7 +226,7 @@ int shape_choice(Loader *loader, const Yaml *node, const char *const *choices)
     int index = word ? word_index(word, choices) : -1;
     if (word && index < 0) {
         shape_break(loader);
-        load_error_in(loader, "SPEC", node->span, FAULT_MISMATCH, "'%s' is not allowed here", word);
+        load_error_in(loader, "SPEC", node->span, FAULT_MISMATCH, "`%s` is not allowed here", word);
         offer_words(loader, word, choices);
     }
     return index;
@@ -241,7 +241,7 @@ int64_t shape_seconds(Loader *loader, const Yaml *node)
                   number_to_int64(number, &seconds) && seconds > 0))
         return seconds;
     load_error(loader, node->span, FAULT_MISMATCH,
-               "'%s' is not a positive number of seconds, such as PT30S", text);
+               "`%s` is not a positive number of seconds, such as PT30S", text);
     return 0;
 }
 
@@ -253,6 +253,10 @@ void shape_prose(Loader *loader, const Yaml *map)
             shape_text(loader, shape_get(naming, entry->name));
     shape_text(loader, shape_get(map, "summary"));
     Nodes references = shape_list(loader, shape_get(map, "refs"));
-    EACH (reference, references)
-        shape_text(loader, *reference);
+    EACH (reference, references) {
+        if ((*reference)->kind == YAML_MAP)
+            shape_map(loader, *reference, KEYS("provider", "reference"));
+        else
+            shape_text(loader, *reference);
+    }
 }

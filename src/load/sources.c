@@ -39,7 +39,7 @@ static bool is_true(const SourceSite *site, const Yaml *map, const char *key)
     const Yaml *flag = yaml_get(map, key);
     if (flag->kind == YAML_BOOL && flag->truth)
         return true;
-    load_error(site->loader, flag->span, FAULT_MISMATCH, "'%s' can only be true", key);
+    load_error(site->loader, flag->span, FAULT_MISMATCH, "`%s` can only be true", key);
     return false;
 }
 
@@ -81,9 +81,11 @@ static bool read_changed(const SourceSite *site, const Yaml *map, const Type *ta
     const char *text = shape_text(site->loader, node);
     if (!site->is_per_row) {
         load_error(site->loader, map->span, FAULT_UNOBSERVABLE,
-                   "'changed' needs an event that is emitted with 'each: changed'");
+                   "`changed` needs an event that is emitted with `each: changed`");
         return false;
     }
+    if (!site->branch->outcome->entity)
+        return false;
     Scope row = scope_over_rows((Scope){0}, site->branch->outcome->entity);
     return text &&
            take_path(site, load_path(site->loader, &row, text, node->span, FAULT_UNDECLARED),
@@ -99,7 +101,7 @@ static bool read_count(const SourceSite *site, const Yaml *map, const Type *targ
         return false;
     if (shape_get(site->branch->node, "instances"))
         return true;
-    load_error(site->loader, map->span, FAULT_UNOBSERVABLE, "'count: changed' needs 'instances'");
+    load_error(site->loader, map->span, FAULT_UNOBSERVABLE, "`count: changed` needs `instances`");
     return false;
 }
 
@@ -108,7 +110,7 @@ static bool read_increment(const SourceSite *site, const Yaml *map, const Type *
 {
     if (!site->is_write || !site->branch->outcome->instance_input) {
         load_error(site->loader, map->span, FAULT_UNOBSERVABLE,
-                   "'increment' belongs in the 'sets' of one existing row");
+                   "`increment` belongs in the `sets` of one existing row");
         return false;
     }
     bool is_whole = type_base(target)->kind == TYPE_INTEGER;
@@ -148,7 +150,7 @@ static bool read_missing(const SourceSite *site, const Yaml *map, const Type *ta
     const Type *list = type_base(via.path->type);
     if (list->kind != TYPE_LIST) {
         load_error(site->loader, map->span, FAULT_MISMATCH,
-                   "'missing' needs a List, and '%s' is %s", via.path->text, via.path->type->name);
+                   "`missing` needs a List, and `%s` is %s", via.path->text, via.path->type->name);
         return false;
     }
     source->kind = SOURCE_MISSING;
@@ -167,10 +169,10 @@ static bool read_append(const SourceSite *site, const Yaml *map, const Type *tar
     const Type *list = type_base(target);
     const Type *element = type_required(source->path->type);
     if (!site->is_write)
-        load_error(loader, map->span, FAULT_UNOBSERVABLE, "'append' belongs in 'sets'");
+        load_error(loader, map->span, FAULT_UNOBSERVABLE, "`append` belongs in `sets`");
     else if (list->kind == TYPE_LIST && !load_is_unknown(loader, element) &&
              !spec_permits(loader->spec, element, list->of))
-        load_error(loader, map->span, FAULT_MISMATCH, "'%s' is %s, and the list is %s",
+        load_error(loader, map->span, FAULT_MISMATCH, "`%s` is %s, and the list is %s",
                    source->path->text, source->path->type->name, target->name);
     return true;
 }
@@ -251,7 +253,7 @@ static bool read_mapping(const SourceSite *site, const Yaml *map, const Type *ta
     EACH (member, base->fields)
         if (!type_is_optional(member->type) && !yaml_get(map, member->name) &&
             source->members.count == map->entries.count)
-            load_error(loader, map->span, FAULT_MISSING, "nothing gives the member '%s' of %s",
+            load_error(loader, map->span, FAULT_MISSING, "nothing gives the member `%s` of %s",
                        member->name, base->name);
     return true;
 }
@@ -295,14 +297,14 @@ static bool read_scalar(const SourceSite *site, const Yaml *node, const Type *ta
         return take_path(site, prefixed_path(site, "", node), source);
     const char *meant = node->kind == YAML_TEXT ? meant_reference(site, node->text, target) : NULL;
     if (meant) {
-        load_error(loader, node->span, FAULT_MISSPELLED, "'%s' would be read as literal text",
+        load_error(loader, node->span, FAULT_MISSPELLED, "`%s` would be read as literal text",
                    node->text);
-        load_hint(loader, arena_format(loader->scratch, "did you mean '%s'?", meant));
+        load_hint(loader, arena_format(loader->scratch, "did you mean `%s`?", meant));
         return false;
     }
     if (node->kind == YAML_NULL) {
         load_error(loader, node->span, FAULT_MISMATCH, "null is not a value source");
-        load_hint(loader, "'sets' makes an Optional field absent with {cleared: true}");
+        load_hint(loader, "`sets` makes an Optional field absent with {cleared: true}");
         return false;
     }
     source->kind = SOURCE_LITERAL;

@@ -40,23 +40,32 @@ static bool is_text(const Site *site, const Path *path)
     if (kind == TYPE_STRING || load_is_unknown(site->loader, path->type))
         return true;
     load_error(site->loader, site->span, FAULT_MISMATCH,
-               "a text test needs a String, and '%s' is %s", path->text, path->type->name);
+               "a text test needs a String, and `%s` is %s", path->text, path->type->name);
     return false;
 }
 
 static const Value *read_verbatim(const Site *site, const Yaml *node)
 {
-    const char *text = shape_text(site->loader, node);
-    return text ? value_text_span(site->loader->arena, text, node->length) : NULL;
+    if (node->kind == YAML_TEXT)
+        return value_text_span(site->loader->arena, node->text, node->length);
+    load_error(site->loader, node->span, FAULT_MISMATCH, "a text test needs text, and this is %s",
+               yaml_kind_name(node->kind));
+    load_hint(site->loader, "quote the literal exactly as it is written");
+    return NULL;
+}
+
+static bool has_something(const Site *site, size_t size)
+{
+    if (!size)
+        load_error(site->loader, site->span, FAULT_EMPTY, "this text test has nothing to look for");
+    return size != 0;
 }
 
 static bool read_needle(const Site *site, const Yaml *node, Operand *needle)
 {
     if (node->kind != YAML_MAP) {
         *needle = (Operand){.kind = OPERAND_LITERAL, .literal = read_verbatim(site, node)};
-        if (needle->literal && !needle->literal->length)
-            return leaf_unparsable(site, "a text test needs a text that is not empty") != NULL;
-        return needle->literal != NULL;
+        return needle->literal && has_something(site, needle->literal->length);
     }
     const YamlEntry *entry = node->entries.items;
     if (node->entries.count != 1 || word_index(entry->name, KEYS("input", "param")) < 0 ||
@@ -86,6 +95,5 @@ const Pred *leaf_text_test(const Site *site, Operand fact, const YamlEntry *test
             return NULL;
         PUSH(site->loader->arena, pred.values, value);
     }
-    return nodes.count ? leaf_keep(site, pred)
-                       : leaf_unparsable(site, "the list of texts is empty");
+    return has_something(site, nodes.count) ? leaf_keep(site, pred) : NULL;
 }

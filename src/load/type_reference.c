@@ -25,6 +25,12 @@ bool load_is_unknown(const Loader *loader, const Type *type)
     return type_base(type) == loader->unknown;
 }
 
+bool load_is_scalar(const Loader *loader, const Type *type)
+{
+    const Type *base = type_base(type);
+    return base->kind < TYPE_JSON || base->kind == TYPE_ENUM || base == loader->unknown;
+}
+
 static Type *intern_type(Loader *loader, const char *spelling, Type shape)
 {
     shape.name = name_intern(spelling);
@@ -130,7 +136,7 @@ const Type *load_type(Loader *loader, const Yaml *node)
     if (type && skip_mark(&cursor, '\0'))
         return type;
     load_error_in(loader, "SPEC", node->span, FAULT_MISMATCH,
-                  "'%s' is not a type: write a name, Optional<T>, List<T> or Map<K, T>, at most %d "
+                  "`%s` is not a type: write a name, Optional<T>, List<T> or Map<K, T>, at most %d "
                   "deep",
                   node->text, WRAPPER_LIMIT);
     if (strchr(node->text, '<') && !strchr(node->text, '>'))
@@ -144,7 +150,7 @@ static Presence read_presence(Loader *loader, const Yaml *node, const Type *type
                               KEYS("null_when_absent", "omitted_when_absent", "omitted_or_null"));
     if (choice >= 0 && type->kind != TYPE_OPTIONAL && type != loader->unknown)
         load_error(loader, node->span, FAULT_MISMATCH,
-                   "'presence' needs an Optional field, and this one is %s", type->name);
+                   "`presence` needs an Optional field, and this one is %s", type->name);
     return (Presence)(PRESENCE_NULL_WHEN_ABSENT + choice);
 }
 

@@ -148,10 +148,9 @@ static void read_shorthand(Loader *loader, Type *type, const Yaml *node)
                                           node->span, FAULT_UNDECLARED, "a field", type->name);
     if (!field || load_is_unknown(loader, field->type))
         return;
-    TypeKind kind = type_base(field->type)->kind;
-    if (type_is_optional(field->type) || (kind >= TYPE_JSON && kind != TYPE_ENUM)) {
+    if (type_is_optional(field->type) || !load_is_scalar(loader, field->type)) {
         load_error(loader, node->span, FAULT_MISMATCH,
-                   "a shorthand needs a required scalar field, and '%s' is %s", field->name,
+                   "a shorthand needs a required scalar field, and `%s` is %s", field->name,
                    field->type->name);
         return;
     }
@@ -160,11 +159,16 @@ static void read_shorthand(Loader *loader, Type *type, const Yaml *node)
         if (other != field && !type_is_optional(other->type) &&
             !load_is_unknown(loader, other->type))
             load_error(loader, other->span, FAULT_CONFLICT,
-                       "'%s' must be Optional, since the shorthand leaves it out", other->name);
+                       "`%s` must be Optional, since the shorthand leaves it out", other->name);
 }
 
 static void read_attributes(Loader *loader, Type *type, const Yaml *list)
 {
+    EACH (attribute, type->fields)
+        if (!load_is_scalar(loader, attribute->type))
+            load_error(loader, attribute->span, FAULT_MISMATCH,
+                       "an attribute is a scalar, and `%s` is %s", attribute->name,
+                       attribute->type->name);
     if (list->items.count != type->variants.count)
         return;
     for (uint32_t i = 0; i < type->variants.count; i++) {
@@ -175,20 +179,52 @@ static void read_attributes(Loader *loader, Type *type, const Yaml *list)
         EACH (attribute, type->fields)
             if (!type_is_optional(attribute->type) && !shape_get(given, attribute->name))
                 load_error(loader, variant->span, FAULT_MISSING,
-                           "the variant '%s' gives no value for the attribute '%s'", variant->name,
+                           "the variant `%s` gives no value for the attribute `%s`", variant->name,
                            attribute->name);
+    }
+}
+
+static bool is_spelled_from(const char *text, const char *alphabet)
+{
+    while (*text) {
+        uint32_t wanted = utf8_next(&text);
+        bool is_found = false;
+        for (const char *at = alphabet; *at && !is_found;)
+            is_found = utf8_next(&at) == wanted;
+        if (!is_found)
+            return false;
+    }
+    return true;
+}
+
+static void check_text_constraints(Loader *loader, const Type *type, const Yaml *node)
+{
+    Span span = shape_key_span(node, type->prefix ? "prefix" : "alphabet");
+    if (type_base(type)->kind != TYPE_STRING && !load_is_unknown(loader, type))
+        load_error(loader, span, FAULT_MISMATCH,
+                   "an alphabet or a prefix needs a String, and %s wraps %s", type->name,
+                   type->of->name);
+    for (const Type *layer = type; type->prefix && layer != type_base(type); layer = layer->of) {
+        if (layer->alphabet && !is_spelled_from(type->prefix, layer->alphabet))
+            load_error(loader, span, FAULT_CONFLICT,
+                       "the prefix has a character outside the alphabet of %s", layer->name);
+        if (layer->prefix && !string_starts_with(type->prefix, layer->prefix))
+            load_error(loader, span, FAULT_CONFLICT, "the prefix must start with `%s`, that of %s",
+                       layer->prefix, layer->name);
     }
 }
 
 void load_type_rules(Loader *loader, Type *type, const Yaml *node)
 {
-    if ((type->alphabet || type->prefix) && type_base(type)->kind != TYPE_STRING &&
-        !load_is_unknown(loader, type))
-        load_error(loader, shape_key_span(node, type->alphabet ? "alphabet" : "prefix"),
-                   FAULT_MISMATCH, "an alphabet or a prefix needs a String, and %s wraps %s",
-                   type->name, type->of->name);
-    if (type->kind == TYPE_STRUCT && shape_get(node, "shorthand"))
-        read_shorthand(loader, type, shape_get(node, "shorthand"));
+    if (type->alphabet || type->prefix)
+        check_text_constraints(loader, type, node);
+    const Yaml *shorthand = type->kind == TYPE_STRUCT ? shape_get(node, "shorthand") : NULL;
+    if (shorthand)
+        read_shorthand(loader, type, shorthand);
+    if (shorthand && !type->shorthand) {
+        make_unknown(loader, type);
+        return;
+    }
     if (type->kind == TYPE_ENUM)
         read_attributes(loader, type, shape_get(node, "variants"));
     Scope scope = {.bare_root = ROOT_VALUE};

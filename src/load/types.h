@@ -8,6 +8,8 @@ void load_primitives(Loader *loader);
 const Type *load_type(Loader *loader, const Yaml *node);
 const Type *load_optional_of(Loader *loader, const Type *type);
 bool load_is_unknown(const Loader *loader, const Type *type);
+/* A primitive other than Json, or an enum. The unknown type passes too. */
+bool load_is_scalar(const Loader *loader, const Type *type);
 /* `<Entity>.State`, which exists before the entity is read. */
 Type *load_state_type(Loader *loader, const Declaration *entity);
 Variant load_enum_variant(Loader *loader, Name name, Span span);

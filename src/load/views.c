@@ -42,11 +42,11 @@ static void read_argument(Loader *loader, const View *view, const Yaml *node, Co
                    type->name);
     else if (column->slot && type_is_optional(type) && !column->skips_absent)
         load_error(loader, node->span, FAULT_UNSUPPORTED,
-                   "'%s' is Optional, so aggregating it needs 'skip_absent: true'",
+                   "`%s` is Optional, so aggregating it needs `skip_absent: true`",
                    column->slot->name);
     else if (column->slot && !type_is_optional(type) && column->skips_absent)
         load_error(loader, node->span, FAULT_CONFLICT,
-                   "'%s' is never absent, so nothing is skipped", column->slot->name);
+                   "`%s` is never absent, so nothing is skipped", column->slot->name);
 }
 
 /* In the order of Aggregate. */
@@ -68,7 +68,7 @@ static void read_aggregate(Loader *loader, const View *view, const Yaml *node, C
         if (column->aggregate != AGGREGATE_COUNT)
             read_argument(loader, view, entry->value, column);
         else if (shape_entries(loader, shape_get(node, "count")).count)
-            load_error(loader, entry->value->span, FAULT_MISMATCH, "write 'count: {}'");
+            load_error(loader, entry->value->span, FAULT_MISMATCH, "write `count: {}`");
     }
     if (count != 1)
         load_error(loader, node->span, count ? FAULT_CONFLICT : FAULT_EMPTY,
@@ -87,7 +87,7 @@ static void read_hop(Loader *loader, const View *view, const Yaml *node, Column 
         column->slot = slot_named(loader, column->related.entity,
                                   shape_name(loader, field, NAME_ANY), field->span);
     if (fields_find(view->source->slots, column->field.name))
-        load_error(loader, column->field.span, FAULT_CONFLICT, "'%s' is already a field of %s",
+        load_error(loader, column->field.span, FAULT_CONFLICT, "`%s` is already a field of %s",
                    column->field.name, view->source->name);
 }
 
@@ -102,7 +102,7 @@ static void add_column(Loader *loader, View *view, Field field, const Yaml *node
     Scope scope = row_scope(view);
     if ((aggregate != NULL) + (expr != NULL) + (hop != NULL) > 1)
         load_error(loader, field.span, FAULT_CONFLICT,
-                   "a field has at most one of 'aggregate', 'expr' and 'field'");
+                   "a field has at most one of `aggregate`, `expr` and `field`");
     else if (aggregate)
         read_aggregate(loader, view, aggregate, &column);
     else if (expr)
@@ -134,11 +134,11 @@ static void read_columns(Loader *loader, View *view, const Yaml *node)
     const Yaml *shape = shape_get(node, "shape");
     Nodes fields = shape_list(loader, shape_get(node, "fields"));
     if (shape && fields.count)
-        load_error(loader, shape->span, FAULT_CONFLICT, "a view has 'fields' or 'shape', not both");
+        load_error(loader, shape->span, FAULT_CONFLICT, "a view has `fields` or `shape`, not both");
     else if (shape)
         read_shape(loader, view, shape);
     else if (!fields.count)
-        load_error(loader, loader->current->name_span, FAULT_EMPTY, "%s needs 'fields' or 'shape'",
+        load_error(loader, loader->current->name_span, FAULT_EMPTY, "%s needs `fields` or `shape`",
                    view->name);
     Map seen = {0};
     EACH (item, fields) {
@@ -159,11 +159,11 @@ static void read_group_by(Loader *loader, View *view, Fields columns, const Yaml
         if (!field)
             continue;
         Column *column = &view->columns.items[field->index];
-        TypeKind kind = type_base(field->type)->kind;
+
         if (column->aggregate != AGGREGATE_NONE || column->is_group_key)
             load_error(loader, (*node)->span, FAULT_CONFLICT,
-                       "'%s' is an aggregate or already a key", field->name);
-        else if (kind >= TYPE_JSON && kind != TYPE_ENUM && !load_is_unknown(loader, field->type))
+                       "`%s` is an aggregate or already a key", field->name);
+        else if (!load_is_scalar(loader, field->type))
             load_error(loader, (*node)->span, FAULT_MISMATCH, "rows cannot be grouped by %s",
                        field->type->name);
         column->is_group_key = true;
@@ -202,9 +202,9 @@ static const Value *read_absent_row(Loader *loader, const View *view, Fields col
         bool is_given = shape_get(row, column->name) != NULL;
         if (is_given && column->name == identity)
             load_error(loader, shape_key_span(row, identity), FAULT_CONFLICT,
-                       "'%s' is the identity that was asked for", identity);
+                       "`%s` is the identity that was asked for", identity);
         else if (!is_given && column->name != identity && !type_is_optional(column->type))
-            load_error(loader, row->span, FAULT_MISSING, "this row gives no '%s'", column->name);
+            load_error(loader, row->span, FAULT_MISSING, "this row gives no `%s`", column->name);
     }
     return load_record(loader, row, columns, view->name, false);
 }

@@ -21,12 +21,12 @@ static const char *read_times(const char *from, const char *to, const char *offs
     int opens = read_clock(from);
     int closes = read_clock(to);
     if (opens < 0 || opens >= DAY_MINUTES || closes <= 0 || closes > DAY_MINUTES || opens == closes)
-        return "'from' and 'to' are two different times, from 00:00 and up to 24:00";
+        return "`from` and `to` are two different times, from 00:00 and up to 24:00";
     int shift = string_equal(offset, "Z") ? 0 : -1;
     if (offset[0] == '+' || offset[0] == '-')
         shift = read_clock(offset + 1);
     if (shift < 0 || shift > UTC_OFFSET_LIMIT)
-        return "'offset' is Z, +HH:MM or -HH:MM, up to 14 hours";
+        return "`offset` is Z, +HH:MM or -HH:MM, up to 14 hours";
     window->from = (uint16_t)opens;
     window->to = (uint16_t)closes;
     window->utc_offset = (int16_t)(offset[0] == '-' ? -shift : shift);
@@ -45,7 +45,7 @@ static bool read_instant(const Site *site, const char *at, Operand *instant)
     const Type *type = instant->path->type;
     if (type_base(type)->kind == TYPE_TIMESTAMP || load_is_unknown(loader, type))
         return true;
-    load_error(loader, site->span, FAULT_MISMATCH, "a window needs a Timestamp, and '%s' is %s", at,
+    load_error(loader, site->span, FAULT_MISMATCH, "a window needs a Timestamp, and `%s` is %s", at,
                type->name);
     return false;
 }

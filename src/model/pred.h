@@ -150,8 +150,10 @@ struct Pred {
     Name binder;
     const Entity *over_rows; /* the binder is then an object of the row's slots */
     Window window;
-    Span span;        /* of the YAML that spells this node */
-    const Yaml *node; /* that YAML; NULL for a node that an edit made */
+    Span span; /* of the YAML that spells this node */
+    /* That YAML; NULL for a node that an edit made. For one entry of several in a mapping, the span
+     * is the entry and this is its value. The parts of a compact `not x` share one scalar. */
+    const Yaml *node;
 };
 
 /* These simplify exactly as the language does, and no further. */

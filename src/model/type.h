@@ -71,8 +71,9 @@ struct Type {
     Name shorthand;
     bool is_ordered;
     bool ignores_undeclared;
-    const Entity *state_of;           /* `<Entity>.State` */
-    LIST(const Entity *) identity_of; /* entities whose identity has exactly this type */
+    const Entity *state_of; /* `<Entity>.State` */
+    LIST(const Entity *)
+        identity_of; /* whose identity has exactly this type; none for a primitive */
     Span span;
 };
 
