@@ -231,6 +231,9 @@ static bool step_into_union(Walk *walk, const Type *type, Name name)
     if (name == type->tag)
         return step(walk, SEGMENT_MEMBER, name, 0, type_primitive(TYPE_STRING));
     Name key = type_union_content_key(type);
+    EACH (variant, type->variants)
+        if (variant->payload && load_is_unknown(walk->loader, variant->payload))
+            return step(walk, SEGMENT_MEMBER, name, 1, walk->loader->unknown);
     const Type *content = union_content(type, name);
     if (content && fields_find(type_base(content)->fields, name) && name != key)
         return step(walk, SEGMENT_MEMBER, key, 1, content) && step_into(walk, name);
