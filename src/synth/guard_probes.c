@@ -20,18 +20,30 @@ static void add(Lister *lister, Guard near_miss, Side side, const Pred *clock_le
 }
 
 /* Rows only pile up in a scenario, so the side that holds with none is probed before the other. */
-static void add_row_set(Lister *lister, RowSet near_miss, const Pred *clock_leaf)
+static GuardProbe *add_row_set(Lister *lister, RowSet near_miss, Side side, const Pred *clock_leaf)
 {
     const RowSet *set = lister->guard->row_set;
     Guard guard = *lister->guard;
     guard.row_set = CLONE(lister->arena, RowSet, &near_miss);
-    add(lister, guard, SIDE_FALSE, clock_leaf);
-    lister->probes.items[lister->probes.count - 1].comes_first =
-        set->test != ROW_SET_FORALL && !comparison_holds(set->comparison, set->bound ? -1 : 0);
-    add(lister, guard, SIDE_TRUE, clock_leaf);
+    add(lister, guard, side, clock_leaf);
+    GuardProbe *probe = &lister->probes.items[lister->probes.count - 1];
+    probe->comes_first = side == SIDE_FALSE && set->test != ROW_SET_FORALL &&
+                         !comparison_holds(set->comparison, set->bound ? -1 : 0);
+    return probe;
 }
 
-static void list_row_set(Lister *lister)
+/* How `where` must judge a row that only one of two selectors takes, for the test to be `side`. */
+static Side side_of_row(const RowSet *set, Side side)
+{
+    bool holds_above = comparison_holds(set->comparison, 1);
+    if (set->test != ROW_SET_FORALL && set->bound &&
+        holds_above == comparison_holds(set->comparison, -1))
+        return SIDE_EITHER;
+    bool rises = set->test != ROW_SET_FORALL && holds_above;
+    return rises == (side == SIDE_TRUE) ? SIDE_TRUE : SIDE_FALSE;
+}
+
+static void list_row_set(Lister *lister, Side side)
 {
     const RowSet *set = lister->guard->row_set;
     for (int step = -1; set->test == ROW_SET_COUNT && step <= 1; step += 2) {
@@ -39,23 +51,28 @@ static void list_row_set(Lister *lister)
         if (step < 0 ? set->bound == 0 : set->bound == INT64_MAX)
             continue;
         moved.bound += step;
-        add_row_set(lister, moved, NULL);
+        /* The two differ at the old bound or at the new, and the test has one truth at each. */
+        for (int order = 0; order != 2 * step; order += step)
+            if (comparison_holds(set->comparison, order) == (side == SIDE_TRUE) &&
+                comparison_holds(set->comparison, order - step) != (side == SIDE_TRUE))
+                add_row_set(lister, moved, side, NULL);
     }
     NearMisses wheres = near_misses(lister->arena, set->where);
     EACH (where, wheres) {
         RowSet other = *set;
         other.where = where->pred;
-        add_row_set(lister, other, where->clock_leaf);
+        GuardProbe *probe = add_row_set(lister, other, side, where->clock_leaf);
+        probe->row_test = set->where;
+        probe->row_miss = (NearMiss){where->pred, side_of_row(set, side), NULL};
     }
     NearMisses foralls = near_misses(lister->arena, set->forall);
     EACH (forall, foralls) {
         RowSet other = *set;
         other.forall = forall->pred;
-        add_row_set(lister, other, forall->clock_leaf);
+        GuardProbe *probe = add_row_set(lister, other, side, forall->clock_leaf);
+        probe->row_test = set->forall;
+        probe->row_miss = (NearMiss){forall->pred, side, NULL};
     }
-    Guard without = *lister->guard;
-    without.row_set = NULL;
-    add(lister, without, SIDE_FALSE, NULL);
 }
 
 static void list_related(Lister *lister)
@@ -107,8 +124,13 @@ GuardProbes guard_probes(Work *work, const Outcome *outcome)
     }
     list_held_states(&lister);
     list_related(&lister);
-    if (guard->row_set)
-        list_row_set(&lister);
+    if (guard->row_set) {
+        list_row_set(&lister, SIDE_FALSE);
+        list_row_set(&lister, SIDE_TRUE);
+        Guard without = *guard;
+        without.row_set = NULL;
+        add(&lister, without, SIDE_FALSE, NULL);
+    }
     return lister.probes;
 }
 
@@ -180,8 +202,16 @@ static const Formula *tells_apart(Terms *terms, const Goal *goal)
     const TermScope *scope = terms_scope(terms);
     Truths original = guard_truths(scope, probe->outcome, model_guard(model, probe->outcome));
     Truths near_miss = guard_truths(scope, probe->outcome, probe->near_miss);
+    Solver *solver = terms_solver(terms);
     avoid_look_alikes(terms, model, probe->outcome);
-    return truths_differ(terms_solver(terms), original, near_miss, probe->side);
+    const Formula *differ = truths_differ(solver, original, near_miss, probe->side);
+    if (!probe->row_test)
+        return differ;
+    const TermScope *row = terms_other_scope(terms, 0);
+    Truths judged = truths_of(solver, probe->row_test, row);
+    return formula_and(solver, differ,
+                       truths_differ(solver, judged, truths_of(solver, probe->row_miss.pred, row),
+                                     probe->row_miss.side));
 }
 
 void probe_guard(Script *script, GuardProbe *probe, bool may_break_invariant)
@@ -192,14 +222,18 @@ void probe_guard(Script *script, GuardProbe *probe, bool may_break_invariant)
     Goal goal = {.command = probe->outcome->command,
                  .guide = probe->outcome,
                  .only_reaches = true,
+                 .others = probe->row_test ? probe->near_miss->row_set->entity : NULL,
+                 .other_count = probe->row_test != NULL,
                  .condition = tells_apart,
                  .data = &question,
                  .may_break_invariant = may_break_invariant};
     Reached reached;
-    if (goal_reach(script, &goal, &reached))
-        observe_reached(script, &reached, DEPTH_CHANGES);
-    else
+    if (!goal_reach(script, &goal, &reached)) {
         probe->breaks_invariant = reached.needs_broken_invariant;
+        return;
+    }
+    *script = reached.after;
+    observe_sent(script, DEPTH_CHANGES, (Rows){0});
 }
 
 typedef struct Overlap {

@@ -36,17 +36,7 @@ static bool reach_witness(const Script *script, const Outcome *outcome, Reached 
         return (answers_missing_row(script->work, outcome) && goal_reach(script, &goal, reached)) ||
                reach_illegal_move(script, outcome, reached);
     }
-    if (goal_reach(script, &goal, reached))
-        return true;
-    /* A branch that reads the input alone answers whether or not there are rows. */
-    Reached bare;
-    goal.subject = SUBJECT_NOTHING;
-    bool needs_no_row = !outcome->instance_input && outcome->selector != SELECTOR_HELD &&
-                        outcome->action != ACTION_CREATES;
-    if (reached->is_hopeless || !needs_no_row || !goal_reach(script, &goal, &bare))
-        return false;
-    *reached = bare;
-    return true;
+    return goal_reach(script, &goal, reached);
 }
 
 /* Where a guard leaves less than an hour's room around `now`, only a held clock can take it. */

@@ -10,6 +10,9 @@ typedef struct GuardProbe {
     const Guard *near_miss;
     Side side;
     const Pred *clock_leaf;
+    /* For a row set's predicate: the one row on which it and its near miss differ. */
+    const Pred *row_test;
+    NearMiss row_miss;
     bool comes_first;      /* it needs fewer rows than the branch's own witness leaves behind */
     bool breaks_invariant; /* found by probing */
 } GuardProbe;

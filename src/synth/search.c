@@ -360,7 +360,7 @@ static void explain_failure(const Search *search, Reached *reached)
     reached->was_arranged = search->has_started;
 }
 
-bool goal_reach(const Script *script, const Goal *goal, Reached *reached)
+static bool reach(const Script *script, const Goal *goal, Reached *reached)
 {
     Work *work = script->work;
     ArenaMark mark = arena_mark(work->solving);
@@ -387,6 +387,33 @@ bool goal_reach(const Script *script, const Goal *goal, Reached *reached)
         explain_failure(&search, reached);
     arena_rewind(work->solving, mark);
     return is_reached;
+}
+
+/* A branch that does not read the subject answers whether or not one can be arranged. */
+static bool can_do_without_rows(const Script *script, const Goal *goal)
+{
+    const Outcome *guide = goal->guide;
+    if (!guide || goal->subject != SUBJECT_ARRANGED || goal->row || goal->state || goal->prelude ||
+        guide->selector == SELECTOR_HELD || guide->action == ACTION_CREATES)
+        return false;
+    const Command *command = goal->command;
+    return (!guide->instance_input || goal->only_reaches) &&
+           (command->subject_entity ||
+            script->work->catalog->commands[command->index].references.count);
+}
+
+bool goal_reach(const Script *script, const Goal *goal, Reached *reached)
+{
+    if (reach(script, goal, reached))
+        return true;
+    Goal bare = *goal;
+    Reached without;
+    bare.subject = SUBJECT_NOTHING;
+    if (reached->is_hopeless || reached->needs_broken_invariant ||
+        !can_do_without_rows(script, goal) || !reach(script, &bare, &without))
+        return false;
+    *reached = without;
+    return true;
 }
 
 Goal goal_of_outcome(const Outcome *outcome)
