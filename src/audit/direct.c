@@ -64,9 +64,10 @@ static bool run_and_score(Directing *directing, AuditRefusal *refusal)
     uint32_t count = audit->suite.scenarios.count;
     directing->outcomes =
         (ScenarioStatuses){NEW_ARRAY(audit->arena, ScenarioStatus, count), count, count};
-    workers_perform(audit->arena,
-                    (Work){is_interpreted ? 1 : jobs, count, run_baseline_scenario, directing,
-                           audit->request.progress, "baseline scenario(s)"});
+    /* The interpreter has run the baseline already, so there is nothing to wait for. */
+    Progress progress = is_interpreted ? (Progress){0} : audit->request.progress;
+    workers_perform(audit->arena, (Work){jobs, count, run_baseline_scenario, directing, progress,
+                                         "baseline scenario(s)"});
     directing->baseline = baseline_admit(
         audit->arena, audit_baseline_run(audit, directing->outcomes), audit->result, refusal);
     if (!directing->baseline)
