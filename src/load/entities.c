@@ -90,7 +90,7 @@ static void read_states(Loader *loader, Entity *entity, Type *state_type, const 
                           ? shape_need(loader, spelled, "name")
                           : NULL;
         Name name = shape_name(loader, spelled, NAME_STATE);
-        if (!name || !load_name_is_new(loader, by_name, name, spelled->span, "state"))
+        if (!name || !load_name_is_new(loader, by_name, name, (*node)->span, "state"))
             continue;
         Variant variant = load_enum_variant(loader, name, (*node)->span);
         State state = {.name = name,
@@ -255,7 +255,7 @@ const Entity *load_referenced_entity(Loader *loader, const Type *type, Name name
     load_withhold(loader);
     if (load_is_unknown(loader, type) || loader->lacks_declarations || loader->lacks_identities)
         return NULL;
-    if (!candidates.count) {
+    if (candidates.count < 2) {
         load_error(loader, span, FAULT_MISMATCH, "`%s` is %s, which is no entity's identity", name,
                    type->name);
         return NULL;

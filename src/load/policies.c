@@ -36,7 +36,7 @@ static void read_options(Loader *loader, const Command *command, const Yaml *nod
         [POLICY_RETRY] = KEYS("outcomes", "except", "attempts", "final"),
         [POLICY_ESCALATE] = KEYS("outcomes", "except", "emits"),
     };
-    if (!shape_map(loader, node, keys[policy->kind]))
+    if (!node || !shape_map(loader, node, keys[policy->kind]))
         return;
     const Yaml *attempts = shape_get(node, "attempts");
     if (shape_integer(loader, attempts, &policy->attempts) && policy->attempts < 2)
@@ -86,7 +86,9 @@ static void check_exceptions(Loader *loader, const Command *command, const Yaml 
 
 void load_policies(Loader *loader, const Command *command, const Yaml *node, Reaction *reaction)
 {
-    if (node && node->kind != YAML_MAP) {
+    if (!node)
+        return;
+    if (node->kind != YAML_MAP) {
         int kind = shape_choice(loader, node, POLICY_KEYS);
         if (kind >= 0)
             PUSH(loader->arena, reaction->policies,
