@@ -121,7 +121,8 @@ static const Type *type_of(const Expr *expr)
     case EXPR_ROUND:
         if (!type_is_number(left))
             return NULL;
-        return left->kind == TYPE_INTEGER ? left : type_primitive(TYPE_DECIMAL);
+        return type_primitive(left->kind == TYPE_INTEGER || !expr->places ? TYPE_INTEGER
+                                                                          : TYPE_DECIMAL);
     case EXPR_MIN:
     case EXPR_MAX:
     case EXPR_COALESCE:
@@ -321,8 +322,7 @@ const Expr *load_expression(Loader *loader, const Scope *scope, const char *text
 
 static bool gives(const Expr *expr, const Type *base)
 {
-    if (base->kind == TYPE_INTEGER && expr->kind == EXPR_ROUND && expr->places == 0)
-        return true;
+
     return expr->type == base ||
            (type_is_number(expr->type) && type_is_number(base) && base->kind != TYPE_INTEGER);
 }

@@ -155,7 +155,7 @@ views:
     fields:
       - {name: crate_id, type: depot.yard.CrateId}
       - {name: room, type: Optional<depot.yard.Size>, field: {related: {via: bay, field: size}}}
-      - {name: load, type: Integer, expr: "grade.weight * 10"}
+      - {name: load, type: Integer, expr: "coalesce(round(mass / grade.weight, 0, down), 0)"}
   - name: depot.yard.Totals
     source: depot.yard.Crate
     group_by: [bay]
