@@ -10,14 +10,14 @@ static const struct {
     const char *meaning;
 } KINDS[ENTRY_KIND_COUNT] = {
     [ENTRY_SURVIVED] = {"survived",
-                        "Every scenario passes, so the suite would not notice this wrong rule."},
+                        "Its suite passes on the target, so nothing in it tests the edit."},
     [ENTRY_REJECTED] = {"rejected-entry", "An accepted entry no longer holds."},
     [ENTRY_UNWITNESSED] = {"unwitnessed", "No scenario tests the edited rule."},
     [ENTRY_INCONCLUSIVE] = {"inconclusive",
                             "A scenario that might have killed it gave no usable result."},
     [ENTRY_UNAVAILABLE] = {"unavailable",
                            "No other event can stand in for this one, so the rule is not audited."},
-    [ENTRY_KILLED] = {"killed", "A check fails, so this wrong rule would be noticed."},
+    [ENTRY_KILLED] = {"killed", "The edit makes a test fail, so this wrong rule would be noticed."},
     [ENTRY_EQUIVALENT] = {"equivalent",
                           "No sequence of requests tells it from the original, so no suite could."},
     [ENTRY_STILLBORN] = {"stillborn", "The edited specification does not compile, so it says "

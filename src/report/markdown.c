@@ -12,12 +12,16 @@ static void add_escaped(Text *out, const char *text, size_t length)
     Arena scratch = {0};
     Text printable = {.arena = &scratch};
     text_add_printable_bytes(&printable, text, length);
-    for (const char *next = text_string(&printable); *next; next++) {
+    const char *start = text_string(&printable);
+    for (const char *next = start; *next; next++) {
         if (strchr("<>&", *next)) {
             text_add(out, *next == '<' ? "&lt;" : *next == '>' ? "&gt;" : "&amp;");
             continue;
         }
-        if (strchr("\\`*_[]|~$#@!", *next))
+        /* Within a word `_` is no emphasis, and ids read better without the backslash. */
+        bool joins_words = *next == '_' && next > start && is_ascii_alphanumeric(next[-1]) &&
+                           is_ascii_alphanumeric(next[1]);
+        if (strchr("\\`*_[]|~$#@!", *next) && !joins_words)
             text_add_char(out, '\\');
         text_add_char(out, *next);
     }

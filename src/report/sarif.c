@@ -49,8 +49,7 @@ static const char *uri_of(Arena *arena, const char *file)
     Text uri = {.arena = arena};
     text_add(&uri, *file == '/' ? "file://" : "");
     for (const char *next = wording_path(file); *next; next++) {
-        bool is_letter = (*next >= 'a' && *next <= 'z') || (*next >= 'A' && *next <= 'Z');
-        if (is_letter || is_ascii_digit(*next) || strchr("/-._~", *next))
+        if (is_ascii_alphanumeric(*next) || strchr("/-._~", *next))
             text_add_char(&uri, *next);
         else
             text_format(&uri, "%%%02X", (unsigned char)*next);

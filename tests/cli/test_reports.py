@@ -159,12 +159,19 @@ class Reports(CliTest):
         self.assertEqual(message, "survived: \\u{1}\\u{ffff}\ufb01")
 
     def test_awkward_text_stays_text(self):
-        result = self.specmut(*AWKWARD, env={"GITHUB_ACTIONS": "true"})
-        self.assert_quotes_awkward_text(result.stdout)
+        path = self.folder() / "detail.json"
+        self.assert_quotes_awkward_text(self.specmut(*AWKWARD, f"--report=detail={path}").stdout)
+        # As survivors, its mutants are quoted by the reports that list only findings.
+        document = json.loads(path.read_bytes())
+        for entry in document["mutants"]:
+            if entry.pop("killers", None):
+                entry["verdict"] = "survived"
+        survivors = ("merge", self.detail(document))
+        result = self.specmut(*survivors, env={"GITHUB_ACTIONS": "true"})
         self.assert_quotes_awkward_text(result.stderr)
         self.assertIn("::error::x %250A", result.stderr)
-        self.assert_quotes_awkward_text(self.on_terminal(*AWKWARD, NO_COLOR="1"))
-        ends = [end for found in self.junit(*AWKWARD)["cases"].values() for end in found]
+        self.assert_quotes_awkward_text(self.on_terminal(*survivors, NO_COLOR="1"))
+        ends = [end for found in self.junit(*survivors)["cases"].values() for end in found]
         self.assert_quotes_awkward_text("\n".join(end[2] for end in ends))
         explained = self.specmut("explain", *AWKWARD[1:3], "guard-negate/awkward.desk.Open/refused")
         self.assert_quotes_awkward_text(explained.stdout)

@@ -7,7 +7,7 @@ import { pathToFileURL } from "node:url";
 
 import { marked } from "marked";
 
-import { audited, launchBrowser, rendered, visit } from "./report_support.js";
+import { audited, awkwardAudit, launchBrowser, rendered, visit } from "./report_support.js";
 import { ROOT } from "./schemas.js";
 
 const FINDING = "sets-drop/oracle.booking.MoveCheckout/moved/checkout_hour";
@@ -16,7 +16,7 @@ const AWKWARD_PIECES = ["</script><i>", "a|b ]]>", "::error::x %0A", "é漢😀 
 const browser = await launchBrowser();
 after(() => browser.close());
 const fixture = audited("examples/oracle-fixture");
-const awkward = audited("tests/report/awkward");
+const awkward = awkwardAudit();
 
 const sees = (page, selector, text) => page.locator(selector, { hasText: text }).first().waitFor();
 const listedIds = (page) => page.locator("#list .id").allTextContents();
@@ -76,7 +76,7 @@ test("the keys step, search, change the view and switch the theme", async () => 
     const ids = await listedIds(page);
     for (const key of ["j", "ArrowDown", "k"]) await page.keyboard.press(key);
     assert.equal(await page.textContent("#panel h2"), ids[1]);
-    await page.keyboard.type("/order-flip room");
+    await page.keyboard.type("/order-flip arrivals/room");
     assert.deepEqual(await listedIds(page), ["order-flip/oracle.booking.Arrivals/room"]);
     await page.keyboard.press("Escape");
     assert.equal(await background(), "rgb(17, 21, 27)");
@@ -129,7 +129,7 @@ test("10,000 mutants put only a screenful in the page, and the last is in reach"
 
 test("awkward text stays text in the page", async () => {
   await visit(browser, awkward.page, async (page) => {
-    await page.fill("#search", "Close/closed </script>");
+    await page.fill("#search", "guard-negate </script>");
     await assertShowsAwkwardText(page.locator("#list .row").first());
     await assertShowsAwkwardText(page.locator("#panel .change"));
     await assertShowsAwkwardText(page.locator("#panel .removed"));
@@ -141,12 +141,12 @@ test("awkward text stays text in the page", async () => {
 test("awkward text stays in its Markdown cell", async () => {
   const url = pageOf(awkward, "markdown.html", marked.parse(awkward.text("markdown")));
   await visit(browser, url, async (page) => {
-    const row = page.locator("tr", { hasText: "</script>" }).first();
+    const row = page.locator("tr", { hasText: "guard-negate/" }).first();
     assert.equal(await row.locator("td").count(), 3);
     await assertShowsAwkwardText(row.locator("td").last());
     const total = await page.locator("tr", { hasText: "total" }).last().locator("td").allTextContents();
-    const { mutants, killed } = awkward.json("detail").counts;
-    assert.deepEqual(total.slice(1, 3), [`${mutants}`, `${killed}`]);
+    const { mutants, survived } = awkward.json("detail").counts;
+    assert.deepEqual(total.slice(1, 4), [`${mutants}`, "0", `${survived}`]);
   });
 });
 
@@ -156,7 +156,7 @@ test("the Stryker report opens in mutation-testing-elements", async () => {
     <script>document.querySelector("mutation-test-report-app").report = ${fixture.text("stryker")}</script>`;
   await visit(browser, pageOf(fixture, "elements.html", body), async (page) => {
     await sees(page, "td", `${fixture.json("detail").counts.killed}`);
-    await page.locator("a", { hasText: "booking.yaml" }).last().click();
+    await page.locator("td a", { hasText: "booking.yaml" }).click();
     await sees(page, "mte-file", "checkout_hour");
   });
 });

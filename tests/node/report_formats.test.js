@@ -10,7 +10,7 @@ import addFormats from "ajv-formats";
 import { schema as strykerSchema } from "mutation-testing-report-schema";
 import YAML from "yaml";
 
-import { audited, rendered, withEveryVerdict } from "./report_support.js";
+import { audited, awkwardAudit, rendered, withEveryVerdict } from "./report_support.js";
 import { ROOT } from "./schemas.js";
 
 // SARIF's schema is draft 4, which only the older Ajv that comes with it reads.
@@ -23,7 +23,7 @@ function sarifValidator() {
 
 const validators = { sarif: sarifValidator(), stryker: addFormats(new Ajv()).compile(strykerSchema) };
 const fixture = audited("examples/oracle-fixture");
-const awkward = audited("tests/report/awkward");
+const awkward = awkwardAudit();
 const mixed = rendered(withEveryVerdict(fixture.json("detail")));
 const strykerMutants = (audit) => Object.values(audit.json("stryker").files).flatMap((file) => file.mutants);
 

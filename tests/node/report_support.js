@@ -43,6 +43,15 @@ export function rendered(detail, names) {
   return reports(["merge", path], names);
 }
 
+// Every killed mutant is made a survivor, so that each kind of report has to quote its change.
+export function awkwardAudit() {
+  const detail = audited("tests/report/awkward").json("detail");
+  for (const mutant of detail.mutants.filter((each) => each.verdict === "killed")) {
+    Object.assign(mutant, { verdict: "survived", killers: undefined });
+  }
+  return rendered(detail);
+}
+
 // The detail with its first mutants given one verdict each, which no one specification would do.
 export function withEveryVerdict(detail) {
   const verdicts = [

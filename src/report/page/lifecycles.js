@@ -49,16 +49,21 @@ const laidOut = (lifecycle, arrows) => {
   return /** @type {Layout} */ (/** @type {unknown} */ (graph));
 };
 
-/** A curve guided by the points, and its head. @param {Point[]} points */
+/** A Catmull-Rom curve through the points, one of which holds the label, and its head. @param {Point[]} points */
 function curveThrough(points) {
-  const steps = points.slice(1, -1).map((point, index) => {
-    const next = points[index + 2];
-    return `Q${point.x},${point.y} ${(point.x + next.x) / 2},${(point.y + next.y) / 2}`;
-  });
+  /** @type {(index: number, sign: number) => string} */
+  const control = (index, sign) => {
+    const { x, y } = points[index];
+    const [previous, next] = [points[index - 1] ?? { x, y }, points[index + 1] ?? { x, y }];
+    return `${x + (sign * (next.x - previous.x)) / 6},${y + (sign * (next.y - previous.y)) / 6}`;
+  };
+  const steps = points
+    .slice(1)
+    .map(({ x, y }, index) => `C${control(index, 1)} ${control(index + 1, -1)} ${x},${y}`);
   const [before, end] = points.slice(-2);
   const angle = (Math.atan2(end.y - before.y, end.x - before.x) * 180) / Math.PI;
   return [
-    svg("path", { class: "curve", d: `M${points[0].x},${points[0].y}${steps.join("")}L${end.x},${end.y}` }),
+    svg("path", { class: "curve", d: `M${points[0].x},${points[0].y}${steps.join("")}` }),
     svg("path", { class: "head", d: "M0,0L-9,-4L-9,4z", transform: `translate(${end.x},${end.y}) rotate(${angle})` }),
   ];
 }
@@ -66,10 +71,12 @@ function curveThrough(points) {
 /** @type {(arrow: Arrow, edge: Point & {points: Point[]}) => SVGElement} */
 const arrowView = (arrow, edge) => {
   const [gravest] = arrow.entries;
+  const width = labelOf(arrow).length * CHARACTER_WIDTH + 6;
   const tone = gravest ? `${toneOf(gravest)} ${gravest.blocks ? "weak" : ""}` : "unmutated";
   return svg("a", { class: `arrow ${tone}`, href: arrow.href }, [
     svg("title", {}, [`${arrow.name}: ${arrow.from} to ${arrow.to}, ${arrow.entries.length} mutant(s)`]),
     ...curveThrough(edge.points),
+    svg("rect", { x: edge.x - width / 2, y: edge.y - 8, width, height: 16, rx: 4 }),
     svg("text", { x: edge.x, y: edge.y }, [labelOf(arrow)]),
   ]);
 };

@@ -1,5 +1,4 @@
 # Text that a report could mistake for its own syntax: </script><!-- <img src=x onerror=alert(1)>
-# No view shows `note`, so its mutants live, and their findings quote the literal.
 format: ess/23
 system: awkward
 version: v1
