@@ -34,6 +34,12 @@ static inline bool is_ascii_digit(char character)
     return character >= '0' && character <= '9';
 }
 
+static inline bool is_ascii_alphanumeric(char character)
+{
+    return is_ascii_digit(character) || (character >= 'a' && character <= 'z') ||
+           (character >= 'A' && character <= 'Z');
+}
+
 static inline bool utf8_is_continuation(char byte)
 {
     return ((unsigned char)byte & 0xc0) == 0x80;

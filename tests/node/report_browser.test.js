@@ -30,7 +30,10 @@ async function assertShowsAwkwardText(locator) {
 
 function pageOf(audit, name, body) {
   const path = join(audit.folder, name);
-  writeFileSync(path, `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">${body}`);
+  writeFileSync(
+    path,
+    `<!doctype html><meta charset="utf-8"><link rel="icon" href="data:,">${body}`,
+  );
   return pathToFileURL(path).href;
 }
 
@@ -45,7 +48,10 @@ test("filter, open a finding, and follow its link", async () => {
     await sees(page, "#panel", "killed by");
     await page.selectOption("#class", "order-flip");
     const flips = fixture.json("detail").mutants.filter((each) => each.class === "order-flip");
-    assert.deepEqual(await listedIds(page), flips.map((mutant) => mutant.id));
+    assert.deepEqual(
+      await listedIds(page),
+      flips.map((mutant) => mutant.id),
+    );
 
     await page.selectOption("#class", "");
     await page.click(".chip.all");
@@ -144,7 +150,11 @@ test("awkward text stays in its Markdown cell", async () => {
     const row = page.locator("tr", { hasText: "guard-negate/" }).first();
     assert.equal(await row.locator("td").count(), 3);
     await assertShowsAwkwardText(row.locator("td").last());
-    const total = await page.locator("tr", { hasText: "total" }).last().locator("td").allTextContents();
+    const total = await page
+      .locator("tr", { hasText: "total" })
+      .last()
+      .locator("td")
+      .allTextContents();
     const { mutants, survived } = awkward.json("detail").counts;
     assert.deepEqual(total.slice(1, 4), [`${mutants}`, "0", `${survived}`]);
   });
@@ -164,5 +174,8 @@ test("the Stryker report opens in mutation-testing-elements", async () => {
 test("the vendored layout library is the published one", () => {
   const published = join(ROOT, "tests/node/node_modules/@dagrejs/dagre/dist/dagre.min.js");
   const vendored = readFileSync(join(ROOT, "src/report/page/vendor/dagre.min.js"), "utf8");
-  assert.equal(vendored, readFileSync(published, "utf8").replace(/^\/\/# sourceMappingURL.*\n?/mu, ""));
+  assert.equal(
+    vendored,
+    readFileSync(published, "utf8").replace(/^\/\/# sourceMappingURL.*\n?/mu, ""),
+  );
 });

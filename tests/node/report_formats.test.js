@@ -21,11 +21,15 @@ function sarifValidator() {
   return ajv.compile(require("./schemas/sarif-2.1.0-rtm.5.json"));
 }
 
-const validators = { sarif: sarifValidator(), stryker: addFormats(new Ajv()).compile(strykerSchema) };
+const validators = {
+  sarif: sarifValidator(),
+  stryker: addFormats(new Ajv()).compile(strykerSchema),
+};
 const fixture = audited("examples/oracle-fixture");
 const awkward = awkwardAudit();
 const mixed = rendered(withEveryVerdict(fixture.json("detail")));
-const strykerMutants = (audit) => Object.values(audit.json("stryker").files).flatMap((file) => file.mutants);
+const strykerMutants = (audit) =>
+  Object.values(audit.json("stryker").files).flatMap((file) => file.mutants);
 
 for (const [kind, validate] of Object.entries(validators)) {
   test(`${kind} reports are valid`, () => {
@@ -56,10 +60,15 @@ test("a Stryker replacement, applied in UTF-16 columns, is the mutant's edit", (
       for (const { id, location, replacement } of mutants) {
         let expected = source;
         for (const { location: at, text } of detail.get(id).replacements.toReversed()) {
-          const [start, end] = [byCodePoint(at.line, at.column), byCodePoint(at.end_line, at.end_column)];
+          const [start, end] = [
+            byCodePoint(at.line, at.column),
+            byCodePoint(at.end_line, at.end_column),
+          ];
           expected = expected.slice(0, start) + text + expected.slice(end);
         }
-        const [start, end] = [location.start, location.end].map((at) => startOf(at.line) + at.column - 1);
+        const [start, end] = [location.start, location.end].map(
+          (at) => startOf(at.line) + at.column - 1,
+        );
         assert.equal(source.slice(0, start) + replacement + source.slice(end), expected, id);
         assert.notDeepEqual(YAML.parse(expected), YAML.parse(source), id);
       }
@@ -88,13 +97,18 @@ test("SARIF has a result for what blocks, and suppresses what is accepted", () =
       ["inconclusive", "warning", undefined],
     ],
   );
-  assert.deepEqual(tool.driver.rules.map((rule) => rule.id), ["survived", "unwitnessed", "inconclusive"]);
+  assert.deepEqual(
+    tool.driver.rules.map((rule) => rule.id),
+    ["survived", "unwitnessed", "inconclusive"],
+  );
 });
 
 test("awkward text stays text in SARIF and Stryker", () => {
   const messages = awkward.json("sarif").runs[0].results.map((result) => result.message.text);
   const quoting = messages.find((message) => message.includes("</script>"));
-  assert.ok(quoting.includes("é漢😀") && quoting.includes("\\[l\\](u)") && !quoting.includes("\x1b"));
+  assert.ok(
+    quoting.includes("é漢😀") && quoting.includes("\\[l\\](u)") && !quoting.includes("\x1b"),
+  );
   assert.ok(!awkward.text("stryker").includes("<"));
   assert.ok(strykerMutants(awkward).some((mutant) => mutant.description.includes("</script><i>")));
 });

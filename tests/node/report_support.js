@@ -28,7 +28,12 @@ function reports(words, names = KINDS) {
   const done = spawnSync(SPECMUT, [...words, ...options], { cwd: ROOT, stdio, env });
   assert.ok([0, 1, 3].includes(done.status), `${done.status}: ${done.stderr}`);
   const text = (kind) => readFileSync(paths[kind], "utf8");
-  return { folder, text, json: (kind) => JSON.parse(text(kind)), page: pathToFileURL(paths.html).href };
+  return {
+    folder,
+    text,
+    json: (kind) => JSON.parse(text(kind)),
+    page: pathToFileURL(paths.html).href,
+  };
 }
 
 export function audited(path) {
@@ -61,7 +66,10 @@ export function withEveryVerdict(detail) {
     { verdict: "unwitnessed", cause: "unreachable" },
     { verdict: "inconclusive", cause: "timed-out" },
     { verdict: "equivalent", proof: { kind: "dead-guard", text: "never holds" } },
-    { verdict: "stillborn", stillborn: { cause: "ESS-X-1", code: "ESS-MUTATE-002", message: "no" } },
+    {
+      verdict: "stillborn",
+      stillborn: { cause: "ESS-X-1", code: "ESS-MUTATE-002", message: "no" },
+    },
   ];
   const mutants = verdicts.map((verdict, index) => {
     const { id, class: name, change, location } = detail.mutants[index];

@@ -35,7 +35,14 @@ function labelOf(arrow) {
 /** @type {(lifecycle: Lifecycle, arrows: Arrow[]) => Layout} */
 const laidOut = (lifecycle, arrows) => {
   const graph = new dagre.Graph({ multigraph: true });
-  graph.setGraph({ rankdir: "LR", nodesep: 26, ranksep: 44, edgesep: 16, marginx: 12, marginy: 12 });
+  graph.setGraph({
+    rankdir: "LR",
+    nodesep: 26,
+    ranksep: 44,
+    edgesep: 16,
+    marginx: 12,
+    marginy: 12,
+  });
   graph.setNode(START, { width: 10, height: 10 });
   for (const state of lifecycle.states) {
     graph.setNode(state, { width: state.length * CHARACTER_WIDTH + 28, height: 32 });
@@ -64,7 +71,11 @@ function curveThrough(points) {
   const angle = (Math.atan2(end.y - before.y, end.x - before.x) * 180) / Math.PI;
   return [
     svg("path", { class: "curve", d: `M${points[0].x},${points[0].y}${steps.join("")}` }),
-    svg("path", { class: "head", d: "M0,0L-9,-4L-9,4z", transform: `translate(${end.x},${end.y}) rotate(${angle})` }),
+    svg("path", {
+      class: "head",
+      d: "M0,0L-9,-4L-9,4z",
+      transform: `translate(${end.x},${end.y}) rotate(${angle})`,
+    }),
   ];
 }
 
@@ -74,7 +85,9 @@ const arrowView = (arrow, edge) => {
   const width = labelOf(arrow).length * CHARACTER_WIDTH + 6;
   const tone = gravest ? `${toneOf(gravest)} ${gravest.blocks ? "weak" : ""}` : "unmutated";
   return svg("a", { class: `arrow ${tone}`, href: arrow.href }, [
-    svg("title", {}, [`${arrow.name}: ${arrow.from} to ${arrow.to}, ${arrow.entries.length} mutant(s)`]),
+    svg("title", {}, [
+      `${arrow.name}: ${arrow.from} to ${arrow.to}, ${arrow.entries.length} mutant(s)`,
+    ]),
     ...curveThrough(edge.points),
     svg("rect", { x: edge.x - width / 2, y: edge.y - 8, width, height: 16, rx: 4 }),
     svg("text", { x: edge.x, y: edge.y }, [labelOf(arrow)]),
@@ -92,7 +105,11 @@ const stateView = (state, { x, y, width, height }, isTerminal) => {
       height: height - 2 * inset,
       rx: 9 - inset,
     });
-  return svg("g", { class: "state" }, [outline(0), isTerminal && outline(3), svg("text", { x, y }, [state])]);
+  return svg("g", { class: "state" }, [
+    outline(0),
+    isTerminal && outline(3),
+    svg("text", { x, y }, [state]),
+  ]);
 };
 
 /** @type {(lifecycle: Lifecycle, arrows: Arrow[]) => SVGElement} */
@@ -100,16 +117,22 @@ const diagramOf = (lifecycle, arrows) => {
   const graph = laidOut(lifecycle, arrows);
   const { width, height } = graph.graph();
   const start = graph.node(START);
-  return svg("svg", { width, height, role: "group", "aria-label": `Lifecycle of ${lifecycle.entity}` }, [
-    svg("g", { class: "arrow unmutated" }, [
-      svg("circle", { class: "head", cx: start.x, cy: start.y, r: 5 }),
-      ...curveThrough(graph.edge(START, lifecycle.initial).points),
-    ]),
-    ...arrows.map((arrow, index) => arrowView(arrow, graph.edge(arrow.from, arrow.to, `${index}`))),
-    ...lifecycle.states.map((state) =>
-      stateView(state, graph.node(state), lifecycle.terminal?.includes(state) ?? false),
-    ),
-  ]);
+  return svg(
+    "svg",
+    { width, height, role: "group", "aria-label": `Lifecycle of ${lifecycle.entity}` },
+    [
+      svg("g", { class: "arrow unmutated" }, [
+        svg("circle", { class: "head", cx: start.x, cy: start.y, r: 5 }),
+        ...curveThrough(graph.edge(START, lifecycle.initial).points),
+      ]),
+      ...arrows.map((arrow, index) =>
+        arrowView(arrow, graph.edge(arrow.from, arrow.to, `${index}`)),
+      ),
+      ...lifecycle.states.map((state) =>
+        stateView(state, graph.node(state), lifecycle.terminal?.includes(state) ?? false),
+      ),
+    ],
+  );
 };
 
 /** Drawn when it comes into sight. @type {(lifecycle: Lifecycle, arrows: Arrow[], weak: Arrow[]) => HTMLElement} */

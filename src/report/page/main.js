@@ -90,7 +90,8 @@ function showFacts() {
   const { baseline, known_failures: declared } = audit.detail;
   const facts = [
     ...(declared?.failures ?? []).map(
-      (known) => `known failure \`${known.scenario}\`: ${known.reason} (tracking ${known.tracking})`,
+      (known) =>
+        `known failure \`${known.scenario}\`: ${known.reason} (tracking ${known.tracking})`,
     ),
     ...baseline.not_scored.map(({ scenario, status }) => `not scored \`${scenario}\`: ${status}`),
   ];
@@ -101,7 +102,11 @@ function showFacts() {
   ];
   fill(part("facts"), [
     html("summary", { class: facts.length ? "" : "bare" }, prose(summary.join(" · "))),
-    html("ul", {}, facts.map((fact) => html("li", {}, prose(fact)))),
+    html(
+      "ul",
+      {},
+      facts.map((fact) => html("li", {}, prose(fact))),
+    ),
   ]);
 }
 
@@ -114,7 +119,10 @@ function showHeader() {
   const { killed, open, text } = scoreOf(audit.entries);
   const caption = `${numeral(killed)} of ${numeral(killed + open)} killed`;
   fill(part("overall"), [html("b", {}, [text]), caption, barOf(audit.entries)]);
-  fill(part("tabs"), [...VIEWS.keys()].map((view) => html("a", { id: `tab-${view}` }, [view])));
+  fill(
+    part("tabs"),
+    [...VIEWS.keys()].map((view) => html("a", { id: `tab-${view}` }, [view])),
+  );
   showFacts();
 }
 

@@ -84,14 +84,19 @@ export const mutantsView = (route) => {
   const show = shownVerdict(route);
   const matching = entriesMatching(route);
   const entries = matching.filter((entry) => isShown(entry, show));
-  const index = Math.max(entries.findIndex((entry) => keyOf(entry) === route.id), 0);
+  const index = Math.max(
+    entries.findIndex((entry) => keyOf(entry) === route.id),
+    0,
+  );
   showChips(matching, show);
   for (const name of /** @type {const} */ (["search", "class", "domain"])) {
     if (field(name).value !== route[name]) field(name).value = route[name];
   }
   fill(part("shown"), [`${numeral(entries.length)} of ${numeral(audit.entries.length)}`]);
   const isSettled = show === "attention" && !needsAttention;
-  fill(part("nothing"), [isSettled ? "Nothing needs attention." : "Nothing matches these filters."]);
+  fill(part("nothing"), [
+    isSettled ? "Nothing needs attention." : "Nothing matches these filters.",
+  ]);
   part("nothing").hidden = entries.length > 0;
   list.show(entries.length, (row) => listRow(entries[row], row === index, show), index);
   return { entries, selected: entries[index] };

@@ -40,7 +40,10 @@ function panelContent(entry) {
     html("p", { class: "change" }, prose(entry.text)),
     ...diffOf(entry),
     remedy &&
-      html("p", { class: "remedy" }, [html("b", {}, ["Next: "]), ...prose(audit.phrases[remedy[1]])]),
+      html("p", { class: "remedy" }, [
+        html("b", {}, ["Next: "]),
+        ...prose(audit.phrases[remedy[1]]),
+      ]),
     html("dl", {}, notes.filter((note) => note !== remedy).flatMap(noteView)),
   ];
 }

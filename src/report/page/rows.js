@@ -60,6 +60,9 @@ export class Rows {
     [this.first, this.last] = this.range(SPARE_ROWS);
     this.content.style.paddingTop = `${this.first * this.height}px`;
     const length = this.last - this.first;
-    fill(this.content, Array.from({ length }, (_, index) => this.draw(this.first + index)));
+    fill(
+      this.content,
+      Array.from({ length }, (_, index) => this.draw(this.first + index)),
+    );
   }
 }

@@ -5,7 +5,8 @@ import { adjust, linkWith } from "./route.js";
 import { Rows } from "./rows.js";
 
 const MOST_DOTS = 6;
-const YAML_TOKENS = /("(?:[^"\\]|\\.)*"|(?<![\w])'[^']*')|((?<=^|\s)#.*)|([\w.-]{1,80}(?=:(?:\s|$)))/gu;
+const YAML_TOKENS =
+  /("(?:[^"\\]|\\.)*"|(?<![\w])'[^']*')|((?<=^|\s)#.*)|([\w.-]{1,80}(?=:(?:\s|$)))/gu;
 
 const sourceRows = new Rows(part("lines"), 22);
 const chooser = /** @type {HTMLSelectElement} */ (part("file"));
