@@ -253,7 +253,7 @@ static bool choose_text(Repair *repair, Class *class)
     return language.finding == FINDING_TEXT && choose(class, language.text);
 }
 
-/* Each of these two returns the class that found no text, or NULL. */
+/* Each way of choosing returns the class that found no text, or NULL. */
 static Class *choose_keeping_most(Repair *repair)
 {
     EACH (class, repair->leaders) {
@@ -274,7 +274,7 @@ static const Cell *earlier_side(Literal link)
     const Node *atom = link.node;
     if (atom->check.relation == TEXTS_LESS)
         return link.negated ? atom->right : atom->left;
-    return link.negated ? NULL : atom->right;
+    return atom->check.relation == TEXTS_EQUAL ? NULL : atom->right;
 }
 
 static Class *unvisited_predecessor(Repair *repair, const Class *class)
@@ -289,10 +289,21 @@ static Class *unvisited_predecessor(Repair *repair, const Class *class)
     return NULL;
 }
 
-static Class *choose_from_below(Repair *repair)
+static void forget_choices(Repair *repair)
 {
     EACH (class, repair->leaders)
         (*class)->is_visited = (*class)->is_chosen = (*class)->pin != NULL;
+}
+
+static Class *choose_starting_with(Repair *repair, Class *first)
+{
+    forget_choices(repair);
+    return choose_text(repair, first) ? choose_keeping_most(repair) : first;
+}
+
+static Class *choose_from_below(Repair *repair)
+{
+    forget_choices(repair);
     LIST(Class *) waiting = {0};
     EACH (leader, repair->leaders) {
         for (Class *next = (*leader)->is_visited ? NULL : *leader; next || waiting.count;) {
@@ -452,6 +463,9 @@ void texts_repair(Engine *engine, Cell *cell)
     Class *failed = choose_keeping_most(&repair);
     if (failed && repair.leaders.count > 1)
         failed = choose_from_below(&repair);
+    /* Taking turns lets the guesses rule out texts on either side of the atom at fault. */
+    if (failed && repair.leaders.count > 1 && engine->guesses % 2)
+        failed = choose_starting_with(&repair, failed);
     if (failed)
         explain_failure(&repair, failed);
     else

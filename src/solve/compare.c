@@ -319,20 +319,32 @@ static Kleene compare_plain(Lowering *lowering, Question question, Symbol *left,
     return compare_wholes(lowering, model, question.comparison, other);
 }
 
+/* Both are one minted value, or the same part of one. */
+static Literal are_one_choice(Lowering *lowering, const Symbol *left, const Symbol *right)
+{
+    Engine *engine = lowering->engine;
+    Literal same = gate_and(engine, left->minted, right->minted);
+    if (!is_never(same)) {
+        Wide gap = (Wide)(right->alias ? 0 : identity_number(lowering, right->value)) -
+                   (left->alias ? 0 : identity_number(lowering, left->value));
+        same = gate_and(engine, same,
+                        number_atom(engine, left->alias, right->alias, CMP_EQ, number_of(gap)));
+    }
+    if (!left->whole || !right->whole || !hash_equal(left->step, right->step))
+        return same;
+    return gate_or(engine, same, are_one_choice(lowering, left->whole, right->whole));
+}
+
 /* Where a side is minted: it is itself, and differs from every other known value. */
 static Kleene compare_minted(Lowering *lowering, Comparison comparison, Symbol *left, Symbol *right)
 {
     Engine *engine = lowering->engine;
-    Literal both = gate_and(engine, left->minted, right->minted), same = NEVER;
-    if (!is_never(both)) {
-        Wide gap = (Wide)(right->alias ? 0 : identity_number(lowering, right->value)) -
-                   (left->alias ? 0 : identity_number(lowering, left->value));
-        same = number_atom(engine, left->alias, right->alias, CMP_EQ, number_of(gap));
-    }
+    Literal same = are_one_choice(lowering, left, right);
     if (comparison_is_ordering(comparison))
-        return kleene_if(lowering, gate_and(engine, both, same),
+        return kleene_if(lowering, same,
                          kleene_constant(truth_of(comparison_holds(comparison, 0))));
-    Kleene equal = kleene_if(lowering, both, kleene_exactly(same));
+    Kleene equal = {.yes = same, .no = gate_and(engine, left->minted, right->minted)};
+    equal.no = gate_and(engine, equal.no, negation(same));
     equal.no = gate_or(engine, equal.no, gate_and(engine, left->minted, right->plain));
     equal.no = gate_or(engine, equal.no, gate_and(engine, left->plain, right->minted));
     return as_compared(comparison, equal);
@@ -344,7 +356,7 @@ static Kleene compare_present(Lowering *lowering, Question question, Symbol *lef
     Kleene answer = kleene_constant(TRUTH_UNKNOWN);
     if (!is_never(are_plain))
         answer = kleene_if(lowering, are_plain, compare_plain(lowering, question, left, right));
-    if (is_text_test(question) || (is_never(left->minted) && is_never(right->minted)))
+    if (is_text_test(question) || is_always(are_plain))
         return answer;
     return kleene_merge(lowering, answer,
                         compare_minted(lowering, question.comparison, left, right));

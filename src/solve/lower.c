@@ -250,14 +250,15 @@ static Literal quantify(Frame frame, const Pred *pred, Symbol *collection, Want 
     if (is_never(is_known))
         return literal_if(want.is_denied);
     bool is_every = needs_every_child(pred->kind != PRED_EXISTS, want);
-    Literals children = (pred->kind == PRED_DISTINCT ? lower_pairs : lower_bodies)(
-        frame, pred, elements_of(lowering, collection), want, is_every);
-    if (is_free && !is_every) {
-        collection->occupancy.witnesses += pred->kind == PRED_DISTINCT ? 2 : 1;
+    bool is_distinct = pred->kind == PRED_DISTINCT;
+    Cases elements = elements_of(lowering, collection);
+    for (int witnesses = is_free && !is_every ? 1 + is_distinct : 0; witnesses; witnesses--) {
+        collection->occupancy.witnesses++;
         if (lowering->has_tails)
-            PUSH(lowering->arena, children,
-                 index_atom(engine, collection->cell, CMP_GT, collection->occupancy.room));
+            PUSH(lowering->arena, elements, variable_tail(lowering, collection));
     }
+    Literals children =
+        (is_distinct ? lower_pairs : lower_bodies)(frame, pred, elements, want, is_every);
     return within(engine, want.is_denied, is_known, join(engine, is_every, children));
 }
 

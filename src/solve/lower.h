@@ -68,6 +68,9 @@ struct Symbol {
     Cell *token; /* numbers a whole value, or the spelling of a timestamp */
     const Number *offset;
     const Value *preferred;
+    /* Parts of one minted value are open, yet equal if they are taken from it by the same step. */
+    const Symbol *whole;
+    Hash step;
     Symbol *view;     /* what readers of a free symbol see */
     Symbol *clock;    /* a timestamp's other reading */
     Symbol *sizes[2]; /* its count and its byte length */
@@ -91,7 +94,8 @@ typedef struct Lowering {
     bool has_tails; /* an existential test may be met by an element that has no room */
     LIST(Term *) variables;
     LIST(Symbol *) lists;
-    Literals habits; /* preferences of our own, which yield to the caller's */
+    Literals manners; /* preferences of our own, which come before the caller's */
+    Literals habits;  /* preferences of our own, which yield to the caller's */
     Values identities;
     Map identity_numbers;
     LIST(Pool) pools;
@@ -128,6 +132,8 @@ Symbol *variable_open(Lowering *lowering, const Type *type, const Value *preferr
 /* Opens every part whose preferred value is not of its type. */
 void variable_open_unfit(Lowering *lowering, Symbol *symbol);
 Symbol *variable_part(Lowering *lowering, Symbol *whole, uint32_t index);
+/* For a proof: a fresh element somewhere past the list's room, and whether there is one. */
+Case variable_tail(Lowering *lowering, const Symbol *list);
 /* NULL if the value that it starts from has no such part. */
 const Value *preferred_part(const Symbol *whole, uint32_t index);
 /* -1 if the enum has no such variant. */
@@ -143,6 +149,7 @@ Symbol *symbol_constant(Lowering *lowering, const Type *type, const Value *value
 Symbol *symbol_cases(Lowering *lowering, const Type *type, Cases cases);
 void cases_add(Lowering *lowering, Cases *cases, Literal when, Symbol *symbol);
 Symbol *symbol_of_term(Lowering *lowering, const Term *term);
+Hash step_of(SegmentKind kind, uint32_t index);
 /* Any segment but a reference. */
 Symbol *symbol_step(Lowering *lowering, Symbol *symbol, const Segment *segment);
 Symbol *symbol_member(Lowering *lowering, Symbol *symbol, const Field *field);

@@ -7,6 +7,9 @@
 
 #include <stdlib.h>
 
+#define SWEEPS_BEFORE_SORTING 8
+#define LONG_RUN 64
+
 static void notify_assigned(Engine *engine, Literal literal)
 {
     switch (literal.node->kind) {
@@ -278,6 +281,12 @@ static Literal clause_new(Engine *engine, Literals premises, Literals conclusion
     return clause;
 }
 
+/* Learning only the last link of a long run of implications would replay the run once per link. */
+static bool ends_long_run(const Engine *engine, const Node *node)
+{
+    return node->position - engine->levels.items[node->level - 1] > LONG_RUN;
+}
+
 static void resolve_conflict(Engine *engine)
 {
     arena_reset(engine->spare);
@@ -288,7 +297,7 @@ static void resolve_conflict(Engine *engine)
     while (analysis.blamed.count) {
         uint32_t next_level;
         Literal latest = take_latest(&analysis, &next_level);
-        if (next_level == latest.node->level) {
+        if (next_level == latest.node->level || ends_long_run(engine, latest.node)) {
             blame_causes(&analysis, latest.node);
             continue;
         }
@@ -426,18 +435,47 @@ static bool sweep(Engine *engine, const Literals *gates, bool is_backward, Liter
     return has_acted;
 }
 
+static const Node *first_atom(Literal literal)
+{
+    while (literal.node->kind == NODE_GATE)
+        literal = literal.node->inputs.items[0];
+    return literal.node;
+}
+
+static int compare_by_amount(const void *left, const void *right, void *context)
+{
+    (void)context;
+    const Node *one = first_atom(*(const Literal *)left),
+               *other = first_atom(*(const Literal *)right);
+    bool has_amount = one->kind == NODE_AT_MOST || one->kind == NODE_EQUAL;
+    if (has_amount != (other->kind == NODE_AT_MOST || other->kind == NODE_EQUAL))
+        return has_amount ? -1 : 1;
+    return has_amount ? number_compare(one->amount, other->amount) : 0;
+}
+
+/* Guards that each push one number past the next are met in one sweep if they stand in order. Those
+ * of level 0 are never taken back, so their order is free. */
+static void sort_choices(Engine *engine)
+{
+    Literals lasting = engine->choices;
+    while (lasting.count && lasting.items[lasting.count - 1].node->level)
+        lasting.count--;
+    SORT(lasting, compare_by_amount, NULL);
+}
+
 /* Sweeps alternate in direction, so that a chain of guards costs two passes in either order. */
 static Search search_assuming(Engine *engine, Literal assumption)
 {
-    for (bool is_backward = false; settle(engine);) {
+    for (unsigned sweeps = 0; settle(engine);) {
         if (is_asserted(negation(assumption)))
             return SEARCH_REFUTED;
         if (!is_asserted(assumption)) {
             backjump(engine, 0);
             decide(engine, assumption);
         } else if (sweep(engine, &engine->lemmas, true, assumption) ||
-                   sweep(engine, &engine->choices, is_backward, assumption)) {
-            is_backward = !is_backward;
+                   sweep(engine, &engine->choices, sweeps % 2, assumption)) {
+            if (++sweeps == SWEEPS_BEFORE_SORTING)
+                sort_choices(engine);
         } else {
             EACH (cell, engine->cells)
                 (*cell)->kept = (*cell)->value;

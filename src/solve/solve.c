@@ -9,12 +9,14 @@
 #define FIRST_ROOM 2
 #define MOST_ROOM_FOR_WITNESSES 16
 #define MOST_ROOM_FOR_LENGTH 64
-#define MOST_ATTEMPTS 4
+#define ROOM_GROWTH 3
+#define MOST_ATTEMPTS 5
 
 /* Steps of the engine, which take some nanoseconds each. */
 #define BASE_WORK 4000000
 #define WORK_PER_NODE 2000
 #define PREFERENCE_SHARE 8
+#define TIDYING_SHARE 100
 
 Solver *solver_new(Arena *arena, SolveClock clock)
 {
@@ -163,6 +165,9 @@ static void apply_preferences(Attempt *attempt)
 {
     Engine *engine = &attempt->engine;
     int64_t share = allowance(engine) / PREFERENCE_SHARE;
+    engine->work = share;
+    EACH (manner, attempt->lowering.manners)
+        engine_prefer(engine, *manner);
     EACH (preference, attempt->preferences) {
         engine->work = share;
         engine->guesses = 0;
@@ -171,6 +176,7 @@ static void apply_preferences(Attempt *attempt)
     engine->work = share;
     EACH (habit, attempt->lowering.habits)
         engine_prefer(engine, *habit);
+    engine->work = allowance(engine) / TIDYING_SHARE;
     undo_needless_moves(engine);
 }
 
@@ -215,37 +221,56 @@ static uint32_t room_for_lengths(const Lowering *lowering)
     return needed > MOST_ROOM_FOR_LENGTH ? MOST_ROOM_FOR_LENGTH : (uint32_t)needed;
 }
 
-static SolveAnswer seek_proof(Workshop *workshop, uint32_t room, bool has_tails)
+static void prefer_lists_in_sight(Lowering *lowering)
 {
-    bool is_refuted = search(workshop, AIM_PROOF, room, has_tails) == SEARCH_REFUTED;
-    bool had_room = has_tails || !room_for_witnesses(&workshop->attempt.lowering);
-    return is_refuted && had_room ? SOLVE_NONE : SOLVE_UNKNOWN;
+    EACH (list, lowering->lists)
+        if ((*list)->occupancy.is_quantified)
+            engine_prefer(lowering->engine, index_atom(lowering->engine, (*list)->cell, CMP_LE,
+                                                       (*list)->occupancy.room));
 }
 
-static SolveAnswer seek_witness(Workshop *workshop)
+/* After a search for a witness has failed. */
+static bool is_refuted(Workshop *workshop, uint32_t room, bool is_crowded)
 {
-    Attempt *attempt = &workshop->attempt;
+    if (!is_crowded && !workshop->attempt.engine.is_inexact)
+        return true;
+    return search(workshop, AIM_PROOF, room, is_crowded) == SEARCH_REFUTED &&
+           (is_crowded || !room_for_witnesses(&workshop->attempt.lowering));
+}
+
+static uint32_t least_of(uint32_t left, uint32_t right)
+{
+    return left < right ? left : right;
+}
+
+/* Each further attempt gives lists more room. */
+static SolveAnswer seek_answer(Workshop *workshop)
+{
+    Lowering *lowering = &workshop->attempt.lowering;
     uint32_t room = FIRST_ROOM;
-    for (unsigned round = 1;; round++) {
+    bool was_misled = false;
+    for (unsigned round = 0; round < MOST_ATTEMPTS; round++) {
         Search result = search(workshop, AIM_WITNESS, room, false);
-        if (result == SEARCH_EXHAUSTED)
-            return SOLVE_UNKNOWN;
-        uint32_t wanted = room_for_witnesses(&attempt->lowering);
-        bool is_crowded = wanted > 0;
-        if (result == SEARCH_REFUTED && !is_crowded && !attempt->engine.is_inexact)
-            return SOLVE_NONE;
-        wanted = wanted > MOST_ROOM_FOR_WITNESSES ? MOST_ROOM_FOR_WITNESSES : wanted;
-        if (result == SEARCH_SATISFIED) {
-            apply_preferences(attempt);
-            if (confirm(&attempt->lowering))
+        uint32_t wanted = 0;
+        if (result == SEARCH_REFUTED) {
+            wanted = room_for_witnesses(lowering);
+            if (is_refuted(workshop, room, wanted > 0))
+                return SOLVE_NONE;
+            wanted = least_of(wanted, least_of(ROOM_GROWTH * room, MOST_ROOM_FOR_WITNESSES));
+        } else if (result == SEARCH_SATISFIED) {
+            if (was_misled)
+                prefer_lists_in_sight(lowering);
+            apply_preferences(&workshop->attempt);
+            if (confirm(lowering))
                 return SOLVE_WITNESS;
-            wanted = room_for_lengths(&attempt->lowering);
+            was_misled = true;
+            wanted = room_for_lengths(lowering);
         }
-        if (wanted <= room || round == MOST_ATTEMPTS)
-            return result == SEARCH_REFUTED ? seek_proof(workshop, room, is_crowded)
-                                            : SOLVE_UNKNOWN;
+        if (wanted <= room)
+            break;
         room = wanted;
     }
+    return SOLVE_UNKNOWN;
 }
 
 SolveAnswer solver_solve(Solver *solver)
@@ -258,7 +283,7 @@ SolveAnswer solver_solve(Solver *solver)
     if (!solver->unfit.count && !solver->has_band && goals_hold(solver, true))
         return SOLVE_WITNESS;
     Workshop workshop = {.solver = solver};
-    SolveAnswer answer = seek_witness(&workshop);
+    SolveAnswer answer = seek_answer(&workshop);
     arena_free(&workshop.arena);
     arena_free(&workshop.spare);
     if (answer != SOLVE_WITNESS)

@@ -21,7 +21,8 @@ typedef enum SolveAnswer {
 } SolveAnswer;
 
 /* `now` is a term of its own. For a witness it is SYNTHESIS_NOW; a timestamp that has to differ
- * from its preferred value to compare with it comes out as ORIGIN_CLOCK. */
+ * from its preferred value to compare with it comes out as ORIGIN_CLOCK. A problem that neither
+ * reads `now` nor holds a clock value has fixed instants only. */
 typedef enum SolveClock {
     CLOCK_LOOSE, /* every comparison with `now` holds with an hour to spare either way */
     CLOCK_HELD,  /* exact */
@@ -36,7 +37,8 @@ typedef enum Spelling {
 } Spelling;
 
 /* Any value of the type, type invariants included. Every part keeps its `preferred` value where
- * it can, and otherwise takes the nearest that will do. `preferred` may be NULL or absent. */
+ * it can, and otherwise takes the nearest that will do. `preferred` may be NULL or absent. An open
+ * one can be kept, but only whole. */
 const Term *term_variable(Solver *solver, const Type *type, const Value *preferred,
                           Spelling spelling);
 /* NULL is a field that nothing wrote. Origins count as they do in eval.h. */
@@ -53,8 +55,10 @@ const Term *term_struct(Solver *solver, const Type *type, const Term *const *mem
 const Term *term_else(Solver *solver, const Term *first, const Term *second);
 
 /* Supplies the terms that paths start from; asked lazily, and maybe more than once. The solver
- * itself binds quantifiers' elements. `rows` gives each row of an entity that a quantifier or a
- * row set ranges over, as the scope in which ROOT_ROW is that row; NULL leaves those unknown. */
+ * itself binds quantifiers' elements. `rows` gives each row of an entity that a quantifier, a row
+ * set or a reference ranges over, as the scope in which ROOT_ROW is that row; without it, an answer
+ * that depends on them is SOLVE_UNKNOWN. A scope is not used after the call that it is passed to.
+ */
 typedef struct TermScope {
     const Term *(*head)(const struct TermScope *scope, const Path *path);
     size_t (*rows)(const struct TermScope *scope, const Entity *entity,

@@ -72,6 +72,11 @@ Symbol *symbol_variants(Lowering *lowering, Symbol *symbol)
     return symbol_cases(lowering, symbol->type, symbol->cases);
 }
 
+Hash step_of(SegmentKind kind, uint32_t index)
+{
+    return (Hash){kind == SEGMENT_MEMBER ? index : 0, kind};
+}
+
 static Symbol *size_symbol(Lowering *lowering, Symbol *whole, bool is_bytes)
 {
     if (whole->sizes[is_bytes])
@@ -82,6 +87,8 @@ static Symbol *size_symbol(Lowering *lowering, Symbol *whole, bool is_bytes)
     size->present = whole->present;
     size->plain = whole->plain;
     size->cell = whole->cell;
+    size->whole = whole;
+    size->step = step_of(is_bytes ? SEGMENT_UTF8_BYTES : SEGMENT_COUNT, 0);
     whole->sizes[is_bytes] = size;
     if (whole->family != FAMILY_TEXT)
         return size;
@@ -123,6 +130,8 @@ Symbol *symbol_step(Lowering *lowering, Symbol *symbol, const Segment *segment)
         PathReading reading = value_step(lowering->arena, symbol->type, symbol->value, segment);
         Symbol *part = symbol_constant(lowering, segment->type, reading.value);
         part->lacks_attribute = reading.lacks_attribute;
+        part->whole = symbol;
+        part->step = step_of(segment->kind, segment->index);
         return part;
     }
     case SYMBOL_FREE:
@@ -174,7 +183,7 @@ static Symbol *shift_free(Lowering *lowering, Symbol *symbol, Number offset)
         return sum;
     Literal is_valid = is_writable(lowering, sum);
     sum->present = gate_and(lowering->engine, sum->present, is_valid);
-    PUSH(lowering->arena, lowering->habits, is_valid);
+    PUSH(lowering->arena, lowering->manners, is_valid);
     return sum;
 }
 
@@ -182,11 +191,15 @@ Symbol *symbol_shift(Lowering *lowering, Symbol *symbol, Number offset)
 {
     if (offset.units == 0)
         return symbol;
-    if (symbol->kind == SYMBOL_CONSTANT)
-        return symbol_constant(lowering, symbol->type,
-                               value_shift(lowering->arena, symbol->value, offset));
-    if (symbol->kind == SYMBOL_FREE)
-        return shift_free(lowering, symbol, offset);
+    if (symbol->kind == SYMBOL_CONSTANT || symbol->kind == SYMBOL_FREE) {
+        Symbol *sum = symbol->kind == SYMBOL_FREE
+                          ? shift_free(lowering, symbol, offset)
+                          : symbol_constant(lowering, symbol->type,
+                                            value_shift(lowering->arena, symbol->value, offset));
+        sum->whole = symbol;
+        sum->step = (Hash){(uint64_t)offset.units, ~(uint64_t)offset.scale};
+        return sum;
+    }
     if (symbol->kind != SYMBOL_CASES)
         return symbol_new(lowering, SYMBOL_BLIND, symbol->type);
     Cases cases = {0};

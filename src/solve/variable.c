@@ -337,7 +337,7 @@ static void require_invariants(Lowering *lowering, Symbol *symbol)
 
 /* The caller has set the type, the spelling, the depth, the preferred value, and `present` and
  * `plain` as the enclosing value leaves them. */
-static void open(Lowering *lowering, Symbol *symbol, const char *label, uint32_t n)
+static void open_symbol(Lowering *lowering, Symbol *symbol, const char *label, uint32_t n)
 {
     const Value *preferred = symbol->preferred;
     symbol->view = symbol;
@@ -367,7 +367,7 @@ Symbol *variable_open(Lowering *lowering, const Type *type, const Value *preferr
     Symbol *symbol = symbol_new(lowering, SYMBOL_FREE, type);
     symbol->preferred = preferred;
     symbol->spelling = spelling;
-    open(lowering, symbol, "text", 0);
+    open_symbol(lowering, symbol, "text", 0);
     return symbol;
 }
 
@@ -384,6 +384,16 @@ const Value *preferred_part(const Symbol *whole, uint32_t index)
     return basis->kind == VALUE_LIST ? basis->list.items[index] : basis->object.items[index].value;
 }
 
+static Symbol *part_new(Lowering *lowering, const Symbol *whole, const Type *type, Literal exists)
+{
+    Symbol *part = symbol_new(lowering, SYMBOL_FREE, type);
+    part->spelling = whole->spelling;
+    part->depth = whole->depth + 1;
+    part->plain = whole->plain;
+    part->present = gate_and(lowering->engine, whole->present, exists);
+    return part;
+}
+
 Symbol *variable_part(Lowering *lowering, Symbol *whole, uint32_t index)
 {
     while (whole->parts.count <= index)
@@ -392,18 +402,22 @@ Symbol *variable_part(Lowering *lowering, Symbol *whole, uint32_t index)
         return whole->parts.items[index];
     const Type *base = type_base(whole->type);
     const Field *field = whole->family == FAMILY_STRUCT ? &base->fields.items[index] : NULL;
-    Symbol *part = symbol_new(lowering, SYMBOL_FREE, field ? field->type : base->of);
+    Literal exists = field ? ALWAYS : index_atom(lowering->engine, whole->cell, CMP_GT, index);
+    Symbol *part = part_new(lowering, whole, field ? field->type : base->of, exists);
     whole->parts.items[index] = part;
     part->preferred = preferred_part(whole, index);
-    part->spelling = whole->spelling;
-    part->depth = whole->depth + 1;
-    part->plain = whole->plain;
-    part->present = whole->present;
-    if (!field)
-        part->present = gate_and(lowering->engine, part->present,
-                                 index_atom(lowering->engine, whole->cell, CMP_GT, index));
-    open(lowering, part, field ? field->name : "item", field ? 0 : index);
+    part->whole = field && !type_is_optional(field->type) ? whole : NULL;
+    part->step = step_of(SEGMENT_MEMBER, index);
+    open_symbol(lowering, part, field ? field->name : "item", field ? 0 : index);
     return part;
+}
+
+Case variable_tail(Lowering *lowering, const Symbol *list)
+{
+    Literal exists = index_atom(lowering->engine, list->cell, CMP_GT, list->occupancy.room);
+    Symbol *element = part_new(lowering, list, type_base(list->type)->of, exists);
+    open_symbol(lowering, element, "item", 0);
+    return (Case){exists, element->view};
 }
 
 void variable_open_unfit(Lowering *lowering, Symbol *symbol)

@@ -74,6 +74,8 @@ static bool sample_solves(Trial *trial)
 static SolveAnswer solve(Trial *trial, SolveClock clock)
 {
     Solver *solver = solver_new(trial->arena, clock);
+    /* Only a problem that has a clock value gives its variables one. */
+    term_constant(solver, type_primitive(TYPE_TIMESTAMP), clock_value(trial));
     const Term **terms = NEW_ARRAY(trial->arena, const Term *, trial->width);
     EACH (input, trial->puzzle.inputs) {
         const Value *stored = trial->stored[input->index];
@@ -96,7 +98,8 @@ static void finds_a_witness_wherever_sampling_does(void **state)
         EACH (input, trial.puzzle.inputs)
             if (!seeded_number(&trial.state, 3))
                 trial.stored[input->index] = stored_value(&trial, input);
-        SolveAnswer held = solve(&trial, CLOCK_HELD), loose = solve(&trial, CLOCK_LOOSE);
+        Trial twin = trial;
+        SolveAnswer held = solve(&trial, CLOCK_HELD), loose = solve(&twin, CLOCK_LOOSE);
         bool is_solved = loose == SOLVE_WITNESS;
         for (int i = 0; i < SAMPLES && held == SOLVE_NONE && !is_solved; i++)
             is_solved = sample_solves(&trial);
