@@ -134,9 +134,8 @@ static void add_hunk(Text *out, SourceEdits edits, int64_t *growth)
 {
     const SourceFile *file = edits.items[0].span.file;
     const char *text = file->text;
-    uint32_t first = line_of(file, edits.items[0].span.start);
-    first -= first < CONTEXT_LINES ? first : CONTEXT_LINES;
-    size_t at = offset_of_line(file, first);
+    uint32_t first = 0;
+    size_t at = 0;
     size_t last = offset_of_line(file, line_after(&edits.items[edits.count - 1]) + CONTEXT_LINES);
     Text body = {.arena = out->arena};
     uint32_t kept = 0;
@@ -151,6 +150,11 @@ static void add_hunk(Text *out, SourceEdits edits, int64_t *growth)
         Lines old = {text + start, text + end};
         Lines new = {text_string(&edited), text_string(&edited) + edited.length};
         skip_equal_lines(&old, &new);
+        if (!body.length) {
+            first = line_of(file, (uint32_t)(old.start - text));
+            first -= first < CONTEXT_LINES ? first : CONTEXT_LINES;
+            at = offset_of_line(file, first);
+        }
         kept += add_lines(&body, ' ', (Lines){text + at, old.start});
         removed += add_lines(&body, '-', old);
         added += add_lines(&body, '+', new);

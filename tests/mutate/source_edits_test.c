@@ -221,6 +221,10 @@ static void a_diff_has_context_and_line_numbers(void **state)
                         "   outcomes:\n   - name: ok\n     emits:\n-    - s.d.A\n     - s.d.B\n"
                         "\\ No newline at end of file\n");
     assert_round_trips(*state, spec);
+    assert_contains(
+        diff_of(*state, spec_from_path(*state, DEPOT),
+                "grant-add/depot.yard.Clerk/depot.yard.Break"),
+        "@@\n       - depot.yard.Add\n       - depot.yard.Send\n       - depot.yard.Park\n+");
 }
 
 int main(void)
