@@ -21,5 +21,5 @@ declaration() {
         --observed-report "$report" --implementation-build "$build"
 }
 
-declaration billing emit-drop/billing.invoice.PayInvoice/paid/billing.invoice.PaymentReceived
+declaration billing error-swap/billing.invoice.PayInvoice/not-found
 declaration oracle-fixture error-swap/oracle.booking.CheckIn/wrong-state

@@ -2,11 +2,12 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { fileURLToPath } from "node:url";
 
 import Ajv from "ajv";
 import YAML from "yaml";
 
-export const ROOT = join(import.meta.dirname, "../..");
+export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
 const ajv = new Ajv({ strictTypes: false });
 

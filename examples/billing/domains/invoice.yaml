@@ -105,7 +105,7 @@ commands:
           billing.invoice.InvalidTotal: {total_cents: input.total_cents}
 
       # `all` could be `any` (guard-connective). A total of 0 on sixty days meets both
-      # refusals, and the first one answers (precedence-swap).
+      # refusals, and the first one answers (precedence-swap); `validate` points that out.
       - name: terms-not-offered
         when:
           all:
