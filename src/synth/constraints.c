@@ -234,8 +234,7 @@ static const Formula *branch_is_decided(const Scope *scope, const Outcome *outco
 static void require_earlier_false(const Scope *scope, const Act *act)
 {
     Terms *terms = scope->terms;
-    Interp interp = {terms->arena, &terms->work->model, CHOICES_TRACKED};
-    Outcomes order = interp_selection_order(&interp, act->command);
+    Outcomes order = work_selection_order(terms->work, act->command);
     bool stops_at_row = !act->guide || (act->outcome && act->outcome != act->guide &&
                                         act->outcome->selector == SELECTOR_EXISTING_INSTANCE);
     EACH (outcome, order) {

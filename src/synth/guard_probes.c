@@ -179,18 +179,14 @@ typedef struct Question {
 } Question;
 
 /* A request that slips past this branch says little if the next one gives the same answer. */
-static void avoid_look_alikes(Terms *terms, const Model *model, const Outcome *outcome)
+static void avoid_look_alikes(Terms *terms, Work *work, const Outcome *outcome)
 {
-    Outcomes branches = model_branches(model, outcome->command);
-    uint32_t place = 0;
-    while (branches.items[place] != outcome)
-        place++;
-    for (uint32_t i = place + 1; i < branches.count && i <= place + LOOK_ALIKE_LIMIT; i++) {
-        const Outcome *later = branches.items[i];
-        if (later->selector != outcome->selector || !model_answer_alike(model, outcome, later))
+    const Outcome *later = outcome;
+    for (unsigned i = 0; i < LOOK_ALIKE_LIMIT && (later = neighbour_branch(work, later, 1)); i++) {
+        if (!model_answer_alike(&work->model, outcome, later))
             return;
-        terms_prefer(
-            terms, terms_guard(terms_scope(terms), later, model_guard(model, later), TRUTH_FALSE));
+        terms_prefer(terms, terms_guard(terms_scope(terms), later, model_guard(&work->model, later),
+                                        TRUTH_FALSE));
     }
 }
 
@@ -203,7 +199,7 @@ static const Formula *tells_apart(Terms *terms, const Goal *goal)
     Truths original = guard_truths(scope, probe->outcome, model_guard(model, probe->outcome));
     Truths near_miss = guard_truths(scope, probe->outcome, probe->near_miss);
     Solver *solver = terms_solver(terms);
-    avoid_look_alikes(terms, model, probe->outcome);
+    avoid_look_alikes(terms, question->work, probe->outcome);
     const Formula *differ = truths_differ(solver, original, near_miss, probe->side);
     if (!probe->row_test)
         return differ;
@@ -253,23 +249,9 @@ static const Formula *both_hold(Terms *terms, const Goal *goal)
                                    model_guard(overlap->model, overlap->second), TRUTH_TRUE));
 }
 
-static bool is_guarded(const Outcome *outcome)
-{
-    return outcome->selector != SELECTOR_DEFAULT && outcome->selector < SELECTOR_EXTERNAL;
-}
-
 void probe_overlap(Script *script, const Outcome *outcome)
 {
-    if (!is_guarded(outcome))
-        return;
-    Overlap overlap = {&script->work->model, outcome, NULL};
-    Outcomes branches = model_branches(overlap.model, outcome->command);
-    bool is_past = false;
-    EACH (branch, branches) {
-        if (is_past && !overlap.second && is_guarded(*branch))
-            overlap.second = *branch;
-        is_past |= *branch == outcome;
-    }
+    Overlap overlap = {&script->work->model, outcome, neighbour_branch(script->work, outcome, 1)};
     Goal goal = goal_of_outcome(outcome);
     goal.condition = both_hold;
     goal.data = &overlap;

@@ -13,31 +13,40 @@ static const Value *claims_of(const Script *script, Fields fields, const Value *
     return value_object(script->work->arena, claims);
 }
 
-static bool holds_alike(const Script *script, const Sent *sent, const Outcome *neighbour)
+static bool is_guarded(const Outcome *outcome)
 {
-    const Outcome *outcome = sent->answer.outcome;
-    if (neighbour->selector == SELECTOR_DEFAULT || neighbour->selector > SELECTOR_ROW_SET ||
-        neighbour->is_refusal != outcome->is_refusal ||
-        !model_answer_alike(&script->work->model, outcome, neighbour))
-        return false;
-    Interp interp = script_interp(script);
-    return interp_guard(&interp, sent->before, &sent->request, neighbour) == TRUTH_TRUE;
+    return outcome->selector != SELECTOR_DEFAULT && outcome->selector < SELECTOR_EXTERNAL;
+}
+
+const Outcome *neighbour_branch(Work *work, const Outcome *outcome, int direction)
+{
+    if (!is_guarded(outcome))
+        return NULL;
+    Outcomes order = work_selection_order(work, outcome->command);
+    uint32_t place = 0;
+    while (order.items[place] != outcome)
+        place++;
+    for (place += (uint32_t)direction; place < order.count; place += (uint32_t)direction)
+        if (is_guarded(order.items[place]))
+            return order.items[place];
+    return NULL;
 }
 
 /* Where two adjacent branches hold and answer alike, nothing says which of them speaks (A37). */
 static bool name_is_open(const Script *script, const Sent *sent)
 {
     const Outcome *outcome = sent->answer.outcome;
-    if (outcome->selector == SELECTOR_DEFAULT || outcome->selector > SELECTOR_ROW_SET ||
-        (outcome->action != ACTION_NONE && outcome->action != ACTION_PRESERVES) ||
+    if ((outcome->action != ACTION_NONE && outcome->action != ACTION_PRESERVES) ||
         sent->answer.events.count)
         return false;
-    Outcomes branches = model_branches(&script->work->model, outcome->command);
-    uint32_t place = 0;
-    while (branches.items[place] != outcome)
-        place++;
-    return (place + 1 < branches.count && holds_alike(script, sent, branches.items[place + 1])) ||
-           (place > 0 && holds_alike(script, sent, branches.items[place - 1]));
+    Interp interp = script_interp(script);
+    for (int direction = -1; direction <= 1; direction += 2) {
+        const Outcome *neighbour = neighbour_branch(script->work, outcome, direction);
+        if (neighbour && model_answer_alike(interp.model, outcome, neighbour) &&
+            interp_guard(&interp, sent->before, &sent->request, neighbour) == TRUTH_TRUE)
+            return true;
+    }
+    return false;
 }
 
 static void claim_events(Script *script, Publications events)

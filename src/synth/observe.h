@@ -19,6 +19,9 @@ void observe_rows(Script *script, World before, const Request *request, Depth de
 /* How often the event has been published in the whole scenario, if that is certain. */
 void observe_publications(Script *script, const Event *event);
 
+/* The guarded branch that selection consults just before (-1) or after (1) this one, or NULL. */
+const Outcome *neighbour_branch(Work *work, const Outcome *outcome, int direction);
+
 enum { FOCUS_LIMIT = 6 };
 
 /* `focus` are rows, present or gone, whose place in each view is claimed. `hints` supplies

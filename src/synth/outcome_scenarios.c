@@ -140,6 +140,8 @@ static void write_outcome(Work *work, const Unit *unit)
     if (is_witnessed) {
         probe_overlap(&script, outcome);
         probe_values(&script, outcome, witness);
+        probe_variations(&script, outcome);
+        probe_matched_rows(&script, outcome);
         probe_set_effects(&script, outcome);
         probe_hidden_fields(&script, outcome);
         if (outcome->action == ACTION_CREATES && outcome->entity->states.count > 1)

@@ -64,6 +64,7 @@ typedef struct Act {
     const Command *command;
     const Outcome *outcome;
     const Outcome *guide;
+    const Outcome *forces; /* an external branch other than the guide */
     bool only_reaches;
     bool is_last;
     bool is_prelude;

@@ -23,7 +23,11 @@ GuardProbes guard_probes(Work *work, const Outcome *outcome);
 void probe_guard(Script *script, GuardProbe *probe, bool may_break_invariant);
 /* A request that both this branch and the next one would take. */
 void probe_overlap(Script *script, const Outcome *outcome);
-/* Look-alike values sent apart, writes that change the row, and Optionals left out. */
+/* The branch, taken with what its guard leaves free set every way. */
+void probe_variations(Script *script, const Outcome *outcome);
+/* The same for the row that a row set matches. */
+void probe_matched_rows(Script *script, const Outcome *outcome);
+/* Look-alike values sent apart, and writes that change the row. */
 void probe_values(Script *script, const Outcome *outcome, const Sent *witness);
 /* Rows that `instances` and `affects` take, and rows that they just miss. */
 void probe_set_effects(Script *script, const Outcome *outcome);

@@ -113,8 +113,7 @@ static bool comes_before(const Stage *stage, const Outcome *branch, const Outcom
         return false;
     if (!guide || guide->selector == SELECTOR_DEFAULT)
         return true;
-    Interp interp = {stage->script.work->solving, &stage->script.work->model, CHOICES_TRACKED};
-    Outcomes order = interp_selection_order(&interp, branch->command);
+    Outcomes order = work_selection_order(stage->script.work, branch->command);
     EACH (outcome, order)
         if (*outcome == branch || *outcome == guide)
             return *outcome != guide;
@@ -209,6 +208,17 @@ static bool note_created_rows(Stage *stage, const Act *act, const Sent *sent)
     return true;
 }
 
+/* Nothing can be claimed of a request that no branch answers, but a forced branch that answers
+ * shows just as well that the guards before it let the request through. */
+static const Outcome *last_external(const Stage *stage, const Command *command)
+{
+    Outcomes order = work_selection_order(stage->script.work, command);
+    for (uint32_t i = order.count; i-- > 0 && order.items[i]->selector != SELECTOR_WHEN;)
+        if (order.items[i]->selector == SELECTOR_EXTERNAL && order.items[i]->action == ACTION_NONE)
+            return order.items[i];
+    return NULL;
+}
+
 static Rehearsal taught(bool has_learned)
 {
     return has_learned ? REHEARSAL_TAUGHT : REHEARSAL_FAILED;
@@ -219,14 +229,15 @@ static Rehearsal rehearse_send(Stage *stage, uint32_t index)
     Plan *plan = stage->plan;
     Act *act = &plan->acts.items[index];
     bool has_no_body = act->outcome && act->outcome->selector == SELECTOR_INPUT_ABSENT;
-    Request request = {
-        .command = act->command,
-        .actor = act->sender.actor,
-        .caller = caller_record(stage, index),
-        .input = has_no_body ? NULL : input_record(stage, index, 0),
-        .is_well_typed = true,
-        .forced = act->guide && act->guide->selector == SELECTOR_EXTERNAL ? act->guide : NULL,
-        .watched = act->only_reaches ? act->guide : NULL};
+    Request request = {.command = act->command,
+                       .actor = act->sender.actor,
+                       .caller = caller_record(stage, index),
+                       .input = has_no_body ? NULL : input_record(stage, index, 0),
+                       .is_well_typed = true,
+                       .forced = act->guide && act->guide->selector == SELECTOR_EXTERNAL
+                                     ? act->guide
+                                     : act->forces,
+                       .watched = act->only_reaches ? act->guide : NULL};
     if (!request.input && !has_no_body)
         return taught(learn(act, LESSON_INPUTS));
     for (uint32_t run = 0; run < act->repeat; run++) {
@@ -235,6 +246,9 @@ static Rehearsal rehearse_send(Stage *stage, uint32_t index)
                         act->sender.is_system);
         if (!sent)
             return REHEARSAL_FAILED;
+        if (sent->answer.kind == ANSWER_UNDECLARED && act->only_reaches && !request.forced &&
+            (act->forces = last_external(stage, act->command)))
+            return REHEARSAL_TAUGHT;
         if (!went_as_planned(plan, act, &sent->answer))
             return taught(teach(stage, act, &sent->answer));
         if (act->is_last)

@@ -223,37 +223,6 @@ static void send_pairs_apart(Script *script, Pairing *pairing)
     }
 }
 
-/* Every choice that the request has in a Boolean or an Optional, made the other way. */
-static const Formula *is_contrary(Terms *terms, const Goal *goal)
-{
-    const Pairing *pairing = goal->data;
-    Solver *solver = terms_solver(terms);
-    const TermScope *scope = terms_scope(terms);
-    Formulas cases = {0};
-    EACH (input, goal->command->input) {
-        const Value *sent = value_member(pairing->env.input, input->name);
-        bool is_optional = type_is_optional(input->type);
-        if (value_is_absent(sent) || (!is_optional && sent->kind != VALUE_BOOL))
-            continue;
-        const Term *term =
-            terms_path(scope, path_of_field(pairing->work->scratch, ROOT_INPUT, input));
-        const Formula *other =
-            is_optional ? formula_not(solver, formula_present(solver, term))
-                        : formula_differ(solver, term, term_constant(solver, input->type, sent));
-        terms_prefer(terms, other);
-        PUSH(pairing->work->scratch, cases, other);
-    }
-    return formula_any(solver, cases);
-}
-
-static bool has_a_choice(const Command *command)
-{
-    EACH (input, command->input)
-        if (type_is_optional(input->type) || type_base(input->type)->kind == TYPE_BOOLEAN)
-            return true;
-    return false;
-}
-
 void probe_values(Script *script, const Outcome *outcome, const Sent *witness)
 {
     if (!witness->request.input)
@@ -261,11 +230,4 @@ void probe_values(Script *script, const Outcome *outcome, const Sent *witness)
     Pairing pairing = {.work = script->work, .outcome = outcome, .env = env_of(script, witness)};
     list_pairs(&pairing, witness);
     send_pairs_apart(script, &pairing);
-    Goal goal = goal_of_outcome(outcome);
-    goal.condition = is_contrary;
-    goal.data = &pairing;
-    Reached reached;
-    if (!outcome->is_refusal && has_a_choice(outcome->command) &&
-        goal_reach(script, &goal, &reached))
-        observe_reached(script, &reached, DEPTH_CHANGES);
 }

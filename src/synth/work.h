@@ -34,6 +34,7 @@ typedef struct Work {
     const Catalog *catalog;
     SynthOptions options;
     LIST(Dependency) facts;
+    Map orders; /* by command */
     UnitOutput output;
 } Work;
 
@@ -45,6 +46,9 @@ static inline bool work_records(const Work *work)
 /* The reads between these two calls belong to the fact. */
 uint32_t work_begin_fact(const Work *work);
 void work_end_fact(Work *work, uint32_t begun, const Fact *fact);
+
+/* interp_selection_order, worked out once in a unit. */
+Outcomes work_selection_order(Work *work, const Command *command);
 
 /* Joins the strings up to a NULL, in the unit's lasting arena. */
 const char *work_join(Work *work, ...) __attribute__((sentinel));

@@ -1,0 +1,293 @@
+/* A guard that lacks a condition looks complete from inside, so each branch is also taken with what
+ * its guard leaves free set every way: each flag, variant and state, each Optional left out, each
+ * compared number far from its bounds, and look-alike values equal. */
+#include "synth/probes.h"
+
+enum {
+    LEAF_LIMIT = 32,
+    LEAF_DEPTH_LIMIT = 3,
+    VARIANT_LIMIT = 12,
+    COMBINATION_LIMIT = 32,
+    LOOK_ALIKE_LIMIT = 6,
+    GUARD_LIMIT = 8, /* of the command's, those nearest to the branch supply bounds and literals */
+    FAR_AWAY = 100,
+};
+
+typedef struct Varier {
+    Work *work;
+    Arena *arena;
+    const Outcome *outcome;
+    Preds comparisons; /* the leaves of the nearby guards */
+    Paths leaves;
+    Preds variations;
+} Varier;
+
+static const Pred *compare(Varier *varier, const Path *path, Comparison comparison, Operand right)
+{
+    Pred pred = {.kind = PRED_COMPARE,
+                 .comparison = comparison,
+                 .left = {.kind = OPERAND_PATH, .path = path},
+                 .right = right};
+    return CLONE(varier->arena, Pred, &pred);
+}
+
+static const Pred *equals(Varier *varier, const Path *path, const Value *literal)
+{
+    return compare(varier, path, CMP_EQ, (Operand){.kind = OPERAND_LITERAL, .literal = literal});
+}
+
+static void vary(Varier *varier, const Pred *variation)
+{
+    PUSH(varier->arena, varier->variations, variation);
+}
+
+static void add_leaves(Varier *varier, Path *path, unsigned depth)
+{
+    if (varier->leaves.count >= LEAF_LIMIT)
+        return;
+    PUSH(varier->arena, varier->leaves, path);
+    const Type *type = type_base(path->type);
+    if (type->kind != TYPE_STRUCT || depth == LEAF_DEPTH_LIMIT || type_is_optional(path->type))
+        return;
+    EACH (field, type->fields) {
+        Path *member = CLONE(varier->arena, Path, path);
+        UNSHARE(varier->arena, member->segments);
+        PUSH(varier->arena, member->segments,
+             (Segment){SEGMENT_MEMBER, field->name, field->index, NULL, field->type});
+        member->type = field->type;
+        add_leaves(varier, member, depth + 1);
+    }
+}
+
+static void add_fields(Varier *varier, Root root, Fields fields, uint32_t first)
+{
+    for (uint32_t i = first; i < fields.count && varier->leaves.count < LEAF_LIMIT; i++)
+        add_leaves(varier, path_of_field(varier->arena, root, &fields.items[i]), 0);
+}
+
+static Values finite_values(Arena *arena, const Type *type)
+{
+    Values values = {0};
+    type = type_base(type);
+    if (type->kind == TYPE_BOOLEAN) {
+        PUSH(arena, values, value_bool(false));
+        PUSH(arena, values, value_bool(true));
+    }
+    for (uint32_t i = 0; type->kind == TYPE_ENUM && i < type->variants.count && i < VARIANT_LIMIT;
+         i++)
+        PUSH(arena, values, type->variants.items[i].value);
+    return values;
+}
+
+static bool is_compared(const Varier *varier, const Path *path)
+{
+    EACH (leaf, varier->comparisons)
+        if (path_equal((*leaf)->left.path, path))
+            return true;
+    return false;
+}
+
+/* A bound on one side only: the branch is taken far out on the other. */
+static void vary_number(Varier *varier, const Path *path)
+{
+    const Value *least = NULL;
+    const Value *greatest = NULL;
+    EACH (leaf, varier->comparisons) {
+        const Value *bound = (*leaf)->right.kind == OPERAND_LITERAL ? (*leaf)->right.literal : NULL;
+        if ((*leaf)->kind != PRED_COMPARE || !comparison_is_ordering((*leaf)->comparison) ||
+            !bound || bound->kind != VALUE_NUMBER || !path_equal((*leaf)->left.path, path))
+            continue;
+        least = !least || value_compare(bound, least) < 0 ? bound : least;
+        greatest = !greatest || value_compare(bound, greatest) > 0 ? bound : greatest;
+    }
+    Number far;
+    if (least && number_subtract(least->number, number_of(FAR_AWAY), &far))
+        vary(varier,
+             compare(varier, path, CMP_LE, (Operand){.literal = value_number(varier->arena, far)}));
+    if (greatest && number_add(greatest->number, number_of(FAR_AWAY), &far))
+        vary(varier,
+             compare(varier, path, CMP_GE, (Operand){.literal = value_number(varier->arena, far)}));
+}
+
+/* A text that means something in one place may mean something in its look-alikes. */
+static void vary_text(Varier *varier, const Path *path)
+{
+    EACH (leaf, varier->comparisons)
+        if ((*leaf)->kind == PRED_COMPARE && (*leaf)->right.kind == OPERAND_LITERAL &&
+            (*leaf)->left.path->type == path->type && !is_compared(varier, path)) {
+            vary(varier, equals(varier, path, (*leaf)->right.literal));
+            return;
+        }
+}
+
+static void vary_leaf(Varier *varier, const Path *path)
+{
+    if (type_is_optional(path->type)) {
+        Pred defined = {.kind = PRED_DEFINED, .left = {.kind = OPERAND_PATH, .path = path}};
+        const Pred *is_defined = CLONE(varier->arena, Pred, &defined);
+        vary(varier, is_defined);
+        vary(varier, pred_not(varier->arena, is_defined));
+    }
+    Values values = finite_values(varier->arena, path->type);
+    for (uint32_t i = 0; values.count > 1 && i < values.count; i++)
+        vary(varier, equals(varier, path, values.items[i]));
+    const Type *base = type_base(path->type);
+    if (type_is_number(base) && path->root == ROOT_INPUT)
+        vary_number(varier, path);
+    if (base->kind == TYPE_STRING && path->type != base)
+        vary_text(varier, path);
+}
+
+/* Only among named types: two plain numbers or texts are seldom meant to be compared. */
+static void vary_look_alikes(Varier *varier)
+{
+    unsigned count = 0;
+    EACH (left, varier->leaves)
+        for (const Path **right = left + 1; right < varier->leaves.items + varier->leaves.count;
+             right++)
+            if ((*left)->type == (*right)->type && (*left)->type->kind == TYPE_NEWTYPE &&
+                (*left)->segments.count + (*right)->segments.count == 0 &&
+                type_base((*left)->type)->kind != TYPE_STRUCT && count++ < LOOK_ALIKE_LIMIT)
+                vary(varier, compare(varier, *left, CMP_EQ,
+                                     (Operand){.kind = OPERAND_PATH, .path = *right}));
+}
+
+/* Where the guards read a few finite inputs, every combination of them is sent. */
+static void vary_combinations(Varier *varier)
+{
+    LIST(Preds) combinations = {0};
+    PUSH(varier->arena, combinations, (Preds){0});
+    EACH (leaf, varier->leaves) {
+        Values values = finite_values(varier->arena, (*leaf)->type);
+        if (values.count < 2 || (*leaf)->root != ROOT_INPUT || !is_compared(varier, *leaf))
+            continue;
+        if (combinations.count * values.count > COMBINATION_LIMIT)
+            return;
+        uint32_t shorter = combinations.count;
+        for (uint32_t value = values.count; value-- > 0;)
+            for (uint32_t i = 0; i < shorter; i++) {
+                Preds longer = combinations.items[i];
+                UNSHARE(varier->arena, longer);
+                PUSH(varier->arena, longer, equals(varier, *leaf, values.items[value]));
+                if (value)
+                    PUSH(varier->arena, combinations, longer);
+                else
+                    combinations.items[i] = longer;
+            }
+    }
+    EACH (combination, combinations)
+        if (combination->count > 1)
+            vary(varier, pred_connective(varier->arena, PRED_ALL, *combination));
+}
+
+static void collect_comparisons(Varier *varier)
+{
+    Outcomes outcomes = varier->outcome->command->outcomes;
+    uint32_t place = varier->outcome->index - outcomes.items[0]->index;
+    uint32_t first = place > GUARD_LIMIT ? place - GUARD_LIMIT : 0;
+    for (uint32_t i = first; i < outcomes.count && i <= place + GUARD_LIMIT; i++) {
+        if (outcomes.items[i]->selector != SELECTOR_WHEN)
+            continue;
+        Preds nodes = {0};
+        pred_collect(varier->arena, model_guard(&varier->work->model, outcomes.items[i])->when,
+                     &nodes);
+        EACH (node, nodes)
+            if ((*node)->left.kind == OPERAND_PATH && (*node)->left.path &&
+                (*node)->left.path->root == ROOT_INPUT)
+                PUSH(varier->arena, varier->comparisons, *node);
+    }
+}
+
+static void drop_seen(Varier *varier, const Script *script, const Sent *sent, const Row *row)
+{
+    Interp interp = {varier->arena, &script->work->model, CHOICES_TRACKED};
+    Env env = interp_env(&interp, sent->before, &sent->request, varier->outcome);
+    env.row = row ? row : env.row;
+    uint32_t left = 0;
+    EACH (variation, varier->variations)
+        if (eval_pred(&env, *variation) != TRUTH_TRUE)
+            varier->variations.items[left++] = *variation;
+    varier->variations.count = left;
+}
+
+static const Formula *some_variation_holds(Terms *terms, const Goal *goal)
+{
+    const Varier *varier = goal->data;
+    Solver *solver = terms_solver(terms);
+    const TermScope *scope = goal->other_count ? terms_other_scope(terms, 0) : terms_scope(terms);
+    Formulas cases = {0};
+    EACH (variation, varier->variations) {
+        PUSH(varier->arena, cases, formula_pred(solver, *variation, scope, TRUTH_TRUE));
+        terms_prefer(terms, cases.items[cases.count - 1]);
+    }
+    const Guard *guard = model_guard(&varier->work->model, varier->outcome);
+    const Formula *some = formula_any(solver, cases);
+    if (guard->when)
+        some = formula_and(solver, some, formula_pred(solver, guard->when, scope, TRUTH_TRUE));
+    return goal->other_count
+               ? formula_and(solver, some,
+                             formula_pred(solver, guard->row_set->where, scope, TRUTH_TRUE))
+               : some;
+}
+
+static void send_variations(Script *script, Varier *varier, const Entity *matched)
+{
+    for (const Sent *sent = script->sent; sent && !matched; sent = sent->earlier)
+        if (sent->is_observed && sent->answer.outcome == varier->outcome)
+            drop_seen(varier, script, sent, NULL);
+    Goal goal = goal_of_outcome(varier->outcome);
+    goal.condition = some_variation_holds;
+    goal.data = varier;
+    goal.others = matched;
+    goal.other_count = matched != NULL;
+    Reached reached;
+    while (varier->variations.count && goal_reach(script, &goal, &reached)) {
+        uint32_t before = varier->variations.count;
+        drop_seen(varier, script, reached.after.sent, matched ? reached.others.items[0] : NULL);
+        if (varier->variations.count == before)
+            return;
+        *script = reached.after;
+        observe_sent(script, DEPTH_CHANGES, (Rows){0});
+    }
+}
+
+static void vary_row(Script *script, const Outcome *outcome, const Entity *entity, bool is_matched)
+{
+    Varier varier = {.work = script->work, .arena = script->work->scratch, .outcome = outcome};
+    add_fields(&varier, ROOT_ROW, entity->slots, SLOT_STATE);
+    EACH (leaf, varier.leaves)
+        if ((*leaf)->segments.count == 0)
+            vary_leaf(&varier, *leaf);
+    send_variations(script, &varier, is_matched ? entity : NULL);
+}
+
+void probe_variations(Script *script, const Outcome *outcome)
+{
+    if (outcome->selector > SELECTOR_ROW_SET ||
+        route_sender(script->work, outcome->command).is_system)
+        return;
+    Varier varier = {.work = script->work, .arena = script->work->scratch, .outcome = outcome};
+    collect_comparisons(&varier);
+    add_fields(&varier, ROOT_INPUT, outcome->command->input, 0);
+    if (outcome->selector == SELECTOR_DEFAULT || outcome->selector == SELECTOR_WHEN ||
+        !outcome->is_refusal) {
+        vary_combinations(&varier);
+        EACH (leaf, varier.leaves)
+            vary_leaf(&varier, *leaf);
+    }
+    if (outcome->selector == SELECTOR_WHEN)
+        vary_look_alikes(&varier);
+    send_variations(script, &varier, NULL);
+    const Guard *guard = model_guard(&script->work->model, outcome);
+    if (guard->subject)
+        vary_row(script, outcome, outcome->command->subject_entity, false);
+}
+
+void probe_matched_rows(Script *script, const Outcome *outcome)
+{
+    if (outcome->selector != SELECTOR_ROW_SET)
+        return;
+    const RowSet *set = model_guard(&script->work->model, outcome)->row_set;
+    if (set->test != ROW_SET_FORALL && comparison_holds(set->comparison, 1))
+        vary_row(script, outcome, set->entity, true);
+}
