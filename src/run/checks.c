@@ -59,7 +59,8 @@ void check_differs(Run *run, const Value *expected, const Value *actual, const c
 {
     va_list arguments;
     va_start(arguments, format);
-    if (explain(run, STATUS_FAILED, format, arguments)) {
+    /* The values may hold a one-time secret. */
+    if (explain(run, STATUS_FAILED, format, arguments) && !run->scenario->one_time_response) {
         run->result.expected = shown(run->arena, expected);
         run->result.actual = shown(run->arena, actual);
     }

@@ -17,6 +17,8 @@ void run_take_result(Run *run, const CommandCall *call, const CommandResult *res
     run->lacks_token = !result->consistency;
     EACH (event, result->events)
         PUSH(run->arena, run->seen, *event);
+    if (run->scenario->one_time_response)
+        disclosure_check_result(run, result);
 }
 
 const Value *sent_event(const Sent *sent, const char *event)

@@ -1,6 +1,5 @@
 /* Judges the rows of one read. */
 #include "base/instant.h"
-#include "model/eval.h"
 #include "run/runner.h"
 
 #include <stdlib.h>
@@ -35,7 +34,7 @@ static Judgement judge_satisfies(Run *run, const Expectation *expectation, Value
         return unmet("has no row to test", expectation->document);
     Judgement judgement = met;
     EACH (row, rows) {
-        Truth truth = eval_pred(&(Env){.arena = run->arena, .value = *row}, expectation->predicate);
+        Truth truth = test_named(run, expectation->predicate, NULL, *row);
         if (truth == TRUTH_FALSE)
             return unmet("has a row that breaks the predicate", expectation->document);
         if (truth == TRUTH_UNKNOWN)
@@ -150,9 +149,7 @@ static bool agree_on(Values fields, const Value *left, const Value *right)
     EACH (field, fields) {
         if ((*field)->kind != VALUE_TEXT)
             return false;
-        const Value *first = field_at(left, (*field)->text);
-        const Value *second = field_at(right, (*field)->text);
-        if (!value_equal(first ? first : value_null(), second ? second : value_null()))
+        if (!value_equal(field_at(left, (*field)->text), field_at(right, (*field)->text)))
             return false;
     }
     return fields.count > 0;
@@ -221,8 +218,7 @@ Judgement judge_read(Run *run, const Expectation *expectation, const Value *fiel
     case EXPECT_PAGE:
         return judge_page(run, expectation->document, read);
     case EXPECT_VALUE_INVARIANTS:
-        check_unsupported(run, "specmut does not judge `value_invariants`");
-        return met;
+        return judge_wrapped(run, expectation->document, fields, rows);
     }
     abort();
 }

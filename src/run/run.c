@@ -49,6 +49,8 @@ static StepRunner *const step_runners[STEP_UNKNOWN + 1] = {
     [STEP_HOLD_NOW] = step_hold_now,
     [STEP_AWAIT_OUTCOME] = step_await_outcome,
     [STEP_EXPECT_NOT_ISSUED] = step_expect_not_issued,
+    [STEP_CHECK_PERIODIC] = step_check_periodic,
+    [STEP_EXPECT_READING_ORDER] = step_expect_reading_order,
 };
 /* clang-format on */
 
@@ -63,9 +65,7 @@ static bool is_runnable(Run *run)
         check_unsupported(run, "specmut does not know the step `%s`", step_name(&steps.items[i]));
         return false;
     }
-    if (run->scenario->one_time_response)
-        check_unsupported(run, "specmut does not check `one_time_response`");
-    return !run->is_stopped;
+    return true;
 }
 
 static void run_steps_before(Run *run, uint32_t end)
@@ -89,6 +89,8 @@ ScenarioResult run_scenario(Arena *arena, Target *target, const Scenario *scenar
     if (run.is_stopped || !check_reply(&run, "begin_scenario", call_begin(&run)))
         return run.result;
     run_steps_before(&run, scenario->steps.count);
+    if (scenario->one_time_response && !run.is_stopped)
+        disclosure_finish(&run);
     if (!run.target_is_lost)
         check_reply(&run, "end_scenario", call_end(&run));
     return run.result;

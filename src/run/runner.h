@@ -1,6 +1,7 @@
 /* The state of one running scenario, and what the families of steps share. */
 #pragma once
 
+#include "model/eval.h"
 #include "run/run.h"
 #include "suite/members.h"
 
@@ -67,6 +68,8 @@ typedef struct Run {
     Read read;
     LIST(Snapshot) snapshots;
     LIST(Capture) captures;
+    Strings secrets; /* the one-time values shown so far */
+    Map origins_seen;
 } Run;
 
 typedef void StepRunner(Run *run, const Step *step);
@@ -125,8 +128,16 @@ const Value *run_seen(const Run *run, const char *event, int64_t n);
 const Value *field_at(const Value *object, const char *key);
 /* The first expected field that `actual` does not hold, or NULL. */
 const char *fields_mismatch(const Value *expected, const Value *actual);
+/* A predicate that a suite carries inside some larger member. NULL if it cannot be read. */
+const Pred *run_predicate(Run *run, const Value *document);
+/* The predicate's truth when `name` stands for the value; with no name, for its members. */
+Truth test_named(Run *run, const Pred *predicate, const char *name, const Value *value);
+
+/* projections.c */
+const Value *run_project(Run *run, const Value *form, const Value *payload);
 
 /* typing.c */
+const char *union_content_key(const char *tag);
 void check_shape(Run *run, const Shape *shape, const Value *payload, const char *owner);
 /* The field of `record` that does not fit `{fields, declarations}`, or NULL. */
 const char *contract_misfit(const Value *contract, const Value *record, bool is_closed);
@@ -170,6 +181,14 @@ uint32_t rows_matching(Values rows, const Value *fields, const Value **last);
 Judgement judge_read(Run *run, const Expectation *expectation, const Value *fields,
                      const Read *read);
 
+/* wrapped.c. `witness` is the fields of the row that must hold an occurrence. */
+Judgement judge_wrapped(Run *run, const Value *claim, const Value *witness, Values rows);
+
+/* disclosure.c, for a scenario with `one_time_response`. */
+void disclosure_check_result(Run *run, const CommandResult *result);
+void disclosure_check_rows(Run *run, Name view, Values rows);
+void disclosure_finish(Run *run);
+
 /* snapshots.c */
 const Snapshot *run_snapshot(const Run *run, Name view, bool of_subject);
 StepRunner step_snapshot_subject, step_expect_subject_unchanged, step_expect_subject_absent,
@@ -186,5 +205,6 @@ StepRunner step_hold_now, step_mark_instant, step_expect_elapsed;
 StepRunner step_expect_direct_response, step_expect_response_payload, step_capture_command_result,
     step_expect_replay_result, step_resolve_fixtures;
 
-/* awaits.c */
-StepRunner step_await_outcome, step_expect_not_issued;
+/* awaits.c, periodic.c and readings.c */
+StepRunner step_await_outcome, step_expect_not_issued, step_check_periodic,
+    step_expect_reading_order;

@@ -70,6 +70,11 @@ static const char *fields_misfit(const Value *declarations, const Value *owner, 
     return NULL;
 }
 
+const char *union_content_key(const char *tag)
+{
+    return string_equal(tag, "value") ? "content" : "value";
+}
+
 static bool fits_union(const Value *declarations, const Value *type, const Value *value,
                        unsigned depth)
 {
@@ -78,7 +83,7 @@ static bool fits_union(const Value *declarations, const Value *type, const Value
     const Value *payload = chosen ? value_get(value_get(type, "variants"), chosen) : NULL;
     if (!payload)
         return false;
-    const Value *content = value_get(value, string_equal(tag, "value") ? "content" : "value");
+    const Value *content = value_get(value, union_content_key(tag));
     if (value->object.count > (content ? 2U : 1U))
         return false;
     if (payload->kind != VALUE_TEXT)

@@ -1,4 +1,5 @@
 /* Resolves a step's references, and matches its fields against what a target answered. */
+#include "load/load.h"
 #include "run/runner.h"
 #include "target/wire.h"
 
@@ -30,10 +31,8 @@ static const Value *resolve_observed(Run *run, const Reference *reference)
     const Value *payload = bound(run, run_seen(run, reference->name, 0), "event", reference->name);
     if (!payload)
         return NULL;
-    if (reference->field)
-        return or_null(field_at(payload, reference->field));
-    check_unsupported(run, "specmut does not resolve `%s`", text_at(reference->detail, "kind"));
-    return NULL;
+    return reference->field ? or_null(field_at(payload, reference->field))
+                            : run_project(run, reference->detail, payload);
 }
 
 static const Value *resolve_reference(Run *run, const Reference *reference)
@@ -118,10 +117,26 @@ const Value *field_at(const Value *object, const char *key)
     return found;
 }
 
+const Pred *run_predicate(Run *run, const Value *document)
+{
+    Diags unwanted = {.arena = run->arena};
+    return document ? load_row_predicate(run->arena, document, NULL, &unwanted) : NULL;
+}
+
+Truth test_named(Run *run, const Pred *predicate, const char *name, const Value *value)
+{
+    Members members = {0};
+    if (name) {
+        members_add(run->arena, &members, name, value);
+        value = value_object(run->arena, members);
+    }
+    return eval_pred(&(Env){.arena = run->arena, .value = value}, predicate);
+}
+
 const char *fields_mismatch(const Value *expected, const Value *actual)
 {
     EACH (field, expected->object)
-        if (!value_equal(field->value, or_null(field_at(actual, field->name))))
+        if (!value_equal(field->value, field_at(actual, field->name)))
             return field->name;
     return NULL;
 }

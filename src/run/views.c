@@ -32,6 +32,8 @@ static bool read_view(Run *run, ViewCall call)
     run->read = (Read){.commands_before = run->commands_sent};
     if (grant_after_request(run, "query_view", call_query(run, call, &run->read.result)))
         run->read.view = call.view;
+    if (run->secrets.count)
+        disclosure_check_rows(run, call.view, run->read.result.rows);
     return run->read.view;
 }
 

@@ -90,6 +90,7 @@ Scenario *scenario_deep_copy(Arena *arena, const Scenario *scenario)
     copy->id = copy_text(arena, copy->id);
     copy->purpose = copy_text(arena, copy->purpose);
     copy->one_time_response = copy_value(arena, copy->one_time_response);
+    copy->one_time_catalog = copy_value(arena, copy->one_time_catalog);
     UNSHARE(arena, copy->source);
     UNSHARE(arena, copy->steps);
     EACH (step, copy->steps) {

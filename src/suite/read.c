@@ -208,6 +208,11 @@ static const Scenario *read_scenario(SuiteReader *reader, const Suite *suite, Me
     scenario->steps = read_steps(reader, suite, document);
     scenario->one_time_response =
         gated(reader, document, "one_time_response", SUITE_OLDEST_WRITTEN);
+    if (scenario->one_time_response)
+        reader_object(reader, scenario->one_time_response, "one_time_response",
+                      suite->one_time_response ? "required_origins ..."
+                                               : "origins required_origins events ...");
+    scenario->one_time_catalog = scenario->one_time_response ? suite->one_time_response : NULL;
     Values source = reader_list(reader, document, "source");
     EACH (item, source)
         PUSH(reader->arena, scenario->source, read_subject(reader, *item));

@@ -176,6 +176,22 @@ static void check_page(SuiteReader *reader, const Value *document)
         read_order(reader, follows);
 }
 
+/* The fields that single out the row on which a wrapped value must occur; NULL for any row. */
+static const Value *read_witness(SuiteReader *reader, const Value *document)
+{
+    reader_name(reader, document, "value");
+    reader_name(reader, value_get(document, "root"), "name");
+    reader_kind(reader, value_get(document, "declarations"), "declarations", VALUE_OBJECT);
+    const Value *selector = value_get(value_get(document, "witness"), "selector");
+    if (!string_equal(text_at(selector, "kind"), "projected_identity"))
+        return NULL;
+    Members fields = {0};
+    members_add(reader->arena, &fields,
+                reader_name(reader, value_get(selector, "identity"), "name"),
+                read_form(reader, value_get(selector, "expected")));
+    return value_object(reader->arena, fields);
+}
+
 static void read_expectation_members(SuiteReader *reader, const Value *document,
                                      Expectation *expectation)
 {
@@ -210,6 +226,7 @@ static void read_expectation_members(SuiteReader *reader, const Value *document,
         expectation->document = document;
         break;
     case EXPECT_VALUE_INVARIANTS:
+        expectation->fields = read_witness(reader, document);
         expectation->document = document;
         break;
     }

@@ -129,36 +129,53 @@ static void read_members(SuiteReader *reader, const Value *document, const StepF
     }
 }
 
-/* The members that the runner relies on. These objects grow with each version, so stay open. */
-static void check_detail(SuiteReader *reader, const Step *step)
+static void check_mappings(SuiteReader *reader, const Value *response)
 {
-    static const struct {
-        StepKind kind;
-        const char *key;
-        const char *members;
-    } details[] = {
-        {STEP_SNAPSHOT_COMPLETE_SUBJECT, "shape", "identity_field fields declarations ..."},
-        {STEP_EXPECT_DIRECT_RESPONSE, "response", "command fields declarations ..."},
-        {STEP_EXPECT_RESPONSE_PAYLOAD, "response", "command outcome event fields mappings ..."},
-        {STEP_CAPTURE_COMMAND_RESULT, "capture", "snapshot origin replay fields ..."},
-        {STEP_EXPECT_REPLAY_RESULT, "capture", "snapshot origin replay fields ..."},
-        {STEP_RESOLVE_FIXTURES, "fixtures", "fields declarations ..."},
-        {STEP_CHECK_PERIODIC, "check", "binding command periodic mapping fixture ..."},
-        {STEP_EXPECT_READING_ORDER, "left", "event occurrence field contract ..."},
-        {STEP_EXPECT_READING_ORDER, "right", "event occurrence field contract ..."},
-    };
-    for (size_t i = 0; i < COUNT_OF(details); i++)
-        if (details[i].kind == step->kind)
-            reader_object(reader, value_get(step->detail, details[i].key), details[i].key,
-                          details[i].members);
-    if (step->kind != STEP_EXPECT_RESPONSE_PAYLOAD)
-        return;
-    const Value *response = value_get(step->detail, "response");
     const Value *mappings = value_get(response, "mappings");
     reader_name(reader, response, "event");
     if (reader_kind(reader, mappings, "mappings", VALUE_OBJECT))
         EACH (mapping, mappings->object)
             reader_kind(reader, mapping->value, mapping->name, VALUE_TEXT);
+}
+
+static void check_timer(SuiteReader *reader, const Value *check)
+{
+    reader_name(reader, check, "binding");
+    reader_kind(reader, value_get(check, "mapping"), "mapping", VALUE_OBJECT);
+}
+
+static void check_reading(SuiteReader *reader, const Value *reading)
+{
+    reader_name(reader, reading, "event");
+    reader_name(reader, reading, "field");
+}
+
+/* The members that the runner relies on. These objects grow with each version, so stay open. */
+static const struct {
+    StepKind kind;
+    const char *key;
+    const char *members;
+    void (*check)(SuiteReader *reader, const Value *detail);
+} details[] = {
+    {STEP_SNAPSHOT_COMPLETE_SUBJECT, "shape", "identity_field fields declarations ...", NULL},
+    {STEP_EXPECT_DIRECT_RESPONSE, "response", "command fields declarations ...", NULL},
+    {STEP_EXPECT_RESPONSE_PAYLOAD, "response", "command outcome fields ...", check_mappings},
+    {STEP_CAPTURE_COMMAND_RESULT, "capture", "snapshot origin replay fields ...", NULL},
+    {STEP_EXPECT_REPLAY_RESULT, "capture", "snapshot origin replay fields ...", NULL},
+    {STEP_RESOLVE_FIXTURES, "fixtures", "fields declarations ...", NULL},
+    {STEP_CHECK_PERIODIC, "check", "command periodic fixture ...", check_timer},
+    {STEP_EXPECT_READING_ORDER, "left", "occurrence contract ...", check_reading},
+    {STEP_EXPECT_READING_ORDER, "right", "occurrence contract ...", check_reading},
+};
+
+static void check_detail(SuiteReader *reader, const Step *step)
+{
+    for (size_t i = 0; i < COUNT_OF(details); i++) {
+        const Value *detail = value_get(step->detail, details[i].key);
+        if (details[i].kind == step->kind &&
+            reader_object(reader, detail, details[i].key, details[i].members) && details[i].check)
+            details[i].check(reader, detail);
+    }
 }
 
 static void check_payload_fits_shape(SuiteReader *reader, const Step *step)

@@ -148,6 +148,7 @@ typedef struct Scenario {
     /* What it depends on beyond what its steps name; the writer adds those, and sorts. */
     LIST(Subject) source;
     const Value *one_time_response;
+    const Value *one_time_catalog; /* the suite's `one_time_response`, which that may refer to */
     bool is_authored;
     Hash content; /* of the steps and the one-time trace: equal content runs alike */
 } Scenario;

@@ -433,7 +433,7 @@ void suite_write(Text *out, Suite *suite, unsigned max_version)
 
     text_add(out, "{\n");
     write_root_member(out, "coverage", suite->coverage);
-    if (writer.uses_shorthand)
+    if (writer.uses_shorthand || suite->one_time_response)
         write_root_member(out, "events", value_strings(&scratch, suite->events));
     write_root_member(out, "one_time_response", suite->one_time_response);
     write_root_member(out, "provenance", provenance_document(&scratch, suite));
