@@ -10,7 +10,6 @@ PLANTED = SPECMUT.with_name("specmut-planted")
 
 # Gaps in synthesis. The test fails once one is closed, so that this list stays true.
 NOT_YET_CAUGHT = {
-    "negative-total-accepted",
     "projection-keeps-cancelled-stays",
     "void-reaches-every-invoice",
 }
