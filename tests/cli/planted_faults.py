@@ -169,7 +169,9 @@ FAULTS = {
         '«ask_housekeeping(service, "bring-a-welcome-drink", task);»',
         'while (!ask_housekeeping(service, "bring-a-welcome-drink", task)) continue;',
     ),
-    "no-escalation": oracle('«service_publish(service, HOUSEKEEPING("TaskEscalated"), task);»', ";"),
+    "no-escalation": oracle(
+        '«service_publish(service, HOUSEKEEPING("TaskEscalated"), task);»', ";"
+    ),
     "one-attempt-too-few": oracle(ATTEMPTS, "RELEASE_ATTEMPTS - 1"),
     "one-attempt-too-many": oracle(ATTEMPTS, "RELEASE_ATTEMPTS + 1"),
 }

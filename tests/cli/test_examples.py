@@ -26,7 +26,8 @@ class ExamplesTest(CliTest):
 
     def test_billing_has_a_kill_in_each_class(self):
         report = self.audit(self.example("billing"), "billing", status=0).json()
-        self.assertEqual({m["class"] for m in report["mutants"] if m["verdict"] == "killed"}, CLASSES)
+        killed = {m["class"] for m in report["mutants"] if m["verdict"] == "killed"}
+        self.assertEqual(killed, CLASSES)
         self.assertEqual(ids_not_killed(report), [])
         self.assertEqual(report["baseline"]["not_scored"], [])
 
@@ -84,7 +85,7 @@ class ExamplesTest(CliTest):
             with self.subTest(name):
                 kept = ROOT / "suites" / f"{name}.json"
                 fresh = self.specmut("synthesize", "--path", self.example(name), status=0)
-                self.assertTrue(fresh.stdout == kept.read_text(), f"{kept} drifted; run `make suites`")
+                self.assertTrue(fresh.stdout == kept.read_text(), "drifted; run `make suites`")
                 self.specmut("run", "--suite", kept, "--target", name, status=0)
 
     def test_the_worked_declarations_hold(self):

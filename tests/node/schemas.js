@@ -13,7 +13,7 @@ const ajv = new Ajv({ strictTypes: false });
 
 export function readDocument(path) {
   const text = readFileSync(path, "utf8");
-  return path.endsWith(".json") ? JSON.parse(text) : YAML.parse(text);
+  return path.endsWith(".json") ? JSON.parse(text) : YAML.parse(text, { merge: true });
 }
 
 export function validator(kind) {

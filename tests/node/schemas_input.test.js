@@ -29,6 +29,11 @@ test("every schema is a valid draft-07 schema", () => {
 
 test("the examples are accepted", () => assertFolderAccepted(join(ROOT, "examples")));
 
+test("the loader's and the mutator's test specifications are accepted", () => {
+  assertFolderAccepted(join(ROOT, "tests/load/specs"));
+  assertFolderAccepted(join(ROOT, "tests/mutate/specs"));
+});
+
 test("the corpus and the cases are accepted", needsShared, () => {
   assertFolderAccepted(join(SHARED, "corpus"));
   assertFolderAccepted(join(SHARED, "cases"));

@@ -52,7 +52,8 @@ test("suites", () => {
 });
 
 test("the suite and the report of each corpus system", { skip: !existsSync(CORPUS) }, () => {
-  const systems = readdirSync(CORPUS).filter((name) => existsSync(join(CORPUS, name, "system.yaml")));
+  const isSystem = (name) => existsSync(join(CORPUS, name, "system.yaml"));
+  const systems = readdirSync(CORPUS).filter(isSystem);
   assert.ok(systems.length > 0);
   for (const name of systems) {
     const path = ["--path", join(CORPUS, name)];

@@ -11,7 +11,12 @@ import { Store } from "../src/store.js";
 
 /**
  * The members of the requests that this adapter answers; each operation has some of them.
- * @typedef {{command: string, actor: string | null, input: Fields, view: string, event: string}} Request
+ * @typedef {object} Request
+ * @property {string} command
+ * @property {string | null} actor
+ * @property {Fields} input
+ * @property {string} view
+ * @property {string} event
  */
 
 const DOMAIN = "billing.invoice.";
