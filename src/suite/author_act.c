@@ -107,8 +107,8 @@ static void add_capture(Author *author, const Yaml *node)
     const Type *identity = instance->entity->slots.items[SLOT_IDENTITY].type;
     if (type_base(field->type) != type_base(identity))
         author_error(author, yaml_get(node, "field"), AUTHOR_NOT_AN_IDENTITY,
-                     "`%s` is a %s, and `%s` is identified by a %s", field->name, field->type->name,
-                     instance->name, identity->name);
+                     "`%s` has the type %s, and the identity of `%s` has %s", field->name,
+                     field->type->name, instance->name, identity->name);
     instance->identity = NULL;
     map_put(author->arena, &author->required_events, event, event);
     PUSH(author->arena, author->steps,

@@ -124,7 +124,7 @@ static const Value *read_params(Author *author, const Yaml *assertion, const Vie
                                       param->name == view->paging->size->name);
         if (!pages && !type_is_optional(param->type) && !yaml_get(node, param->name))
             author_error(author, yaml_get(assertion, "view"), AUTHOR_MISSING_FIELD,
-                         "%s needs the parameter `%s`, a %s", view->name, param->name,
+                         "%s needs the parameter `%s`, of type %s", view->name, param->name,
                          param->type->name);
     }
     return params;

@@ -10,7 +10,7 @@ static const Value *typed_value(Author *author, const Yaml *node, const Type *ty
 static void check_assignable(Author *author, const Yaml *node, const Type *held, const Type *wanted)
 {
     if (!spec_permits(author->model->spec, type_required(held), type_required(wanted)))
-        author_error(author, node, AUTHOR_WRONG_TYPE, "this is a %s, where a %s is needed",
+        author_error(author, node, AUTHOR_WRONG_TYPE, "this has the type %s, where %s is needed",
                      held->name, wanted->name);
 }
 
@@ -23,7 +23,7 @@ static const Value *instance_value(Author *author, const Yaml *node, const Type 
     if (type_required(type) != identity)
         author_error(author, node,
                      usage == USAGE_PAYLOAD ? AUTHOR_NEEDS_LITERAL : AUTHOR_NOT_AN_IDENTITY,
-                     "`%s` is identified by a %s, and a %s is needed here", instance->name,
+                     "`%s` has an identity of type %s, and %s is needed here", instance->name,
                      identity->name, type->name);
     else if (!instance->is_bound)
         author_error(author, node, AUTHOR_UNBOUND_INSTANCE,
@@ -88,7 +88,7 @@ static const Value *reference_value(Author *author, const Yaml *node, const Type
 
 static const Value *wrong_kind(Author *author, const Yaml *node, const Type *type)
 {
-    author_error(author, node, AUTHOR_WRONG_TYPE, "expected a %s, found %s", type->name,
+    author_error(author, node, AUTHOR_WRONG_TYPE, "expected %s, found %s", type->name,
                  yaml_kind_name(node->kind));
     return NULL;
 }
@@ -115,8 +115,8 @@ static void check_whole(Author *author, const Yaml *node, const Yaml *place, Fie
 {
     EACH (field, fields)
         if (!type_is_optional(field->type) && !yaml_get(node, field->name))
-            author_error(author, node ? node : place, AUTHOR_MISSING_FIELD, "%s needs `%s`, a %s",
-                         owner, field->name, field->type->name);
+            author_error(author, node ? node : place, AUTHOR_MISSING_FIELD,
+                         "%s needs `%s`, of type %s", owner, field->name, field->type->name);
 }
 
 static const Value *struct_value(Author *author, const Yaml *node, const Type *type, Usage usage)
@@ -159,8 +159,8 @@ static const Value *union_value(Author *author, const Yaml *node, const Type *ty
     else if (content)
         author_error(author, content, AUTHOR_NO_FIELD, "`%s` carries no value", variant->name);
     else if (variant->payload && !type_is_optional(variant->payload))
-        author_error(author, node, AUTHOR_MISSING_FIELD, "`%s` needs `%s`, a %s", variant->name,
-                     key, variant->payload->name);
+        author_error(author, node, AUTHOR_MISSING_FIELD, "`%s` needs `%s`, of type %s",
+                     variant->name, key, variant->payload->name);
     return value_object(author->arena, members);
 }
 

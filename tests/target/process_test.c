@@ -1,0 +1,307 @@
+/* The process target against small shell adapters, and its serving end against a script. */
+#include "support/scripted.h"
+#include "support/suites.h"
+#include "support/unit.h"
+
+#include "base/child.h"
+#include "base/file.h"
+#include "target/process.h"
+#include "target/serve.h"
+
+#include <poll.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define SEND "{step: execute_command, command: a.C}"
+
+/* Logs each request, and leaves a grandchild. $1 is what it does about the first command ever sent,
+ * and $2 what it does on each start. */
+static const char adapter[] =
+    "sleep 600 >/dev/null </dev/null &\n"
+    "id=0 version=1 speaks=ess-conformance-target/1\n"
+    "ok() { printf '{\"id\":%s,\"ok\":%s}\\n' $id \"$1\"; }\n"
+    "refuse() { printf '{\"id\":%s,\"target_error\":%s}\\n' $id \"$1\"; }\n"
+    "eval \"$2\"\n"
+    "while read -r line; do\n"
+    "  printf '%s\\n' \"$line\" >>requests\n"
+    "  case $line in\n"
+    "  *handshake*) ok '{\"speaks\":\"'$speaks'\",\"implementation\":"
+    "{\"name\":\"mock\",\"version\":\"'$version'\"}}' ;;\n"
+    "  *execute_command*) if [ -e asked ]; then ok '{\"consistency\":\"t\"}';\n"
+    "    else : >asked; eval \"$1\"; fi ;;\n"
+    "  *query_view*) ok '{\"rows\":[],\"total\":20.0}' ;;\n"
+    "  *observe_elapsed*) ok '{\"elapsed_ms\":2000,\"published\":0}' ;;\n"
+    "  *observe_events*) ok '[{\"event\":\"a.Other\",\"payload\":{}},"
+    "{\"event\":\"a.E\",\"payload\":{},\"sequence\":null}]' ;;\n"
+    "  *fixture_values*) ok '{}' ;;\n"
+    "  *) ok null ;;\n"
+    "  esac\n"
+    "  id=$((id + 1))\n"
+    "done\n";
+
+typedef struct Mock {
+    Arena *arena;
+    const char *folder;
+    const Suite *suite;
+    Target *target;
+    Failure failure;
+    int lifeline[2]; /* every process that the adapter starts inherits its writing end */
+} Mock;
+
+static Mock mock_open(Arena *arena, const char *steps, const char *on_command, const char *on_start,
+                      ProcessOptions options)
+{
+    Mock mock = {.arena = arena,
+                 .folder = unit_folder(arena),
+                 .suite = suite_from_text(arena, suite_text_of_steps(arena, 50, steps, "")),
+                 .failure = {.arena = arena}};
+    assert_int_equal(pipe(mock.lifeline), 0);
+    const char *argv[] = {"sh", "-c", adapter, "adapter", on_command, on_start, NULL};
+    options.argv = arena_copy(arena, (const void *)argv, sizeof argv);
+    options.folder = mock.folder;
+    mock.target = process_open(arena, &options, mock.suite, &mock.failure);
+    return mock;
+}
+
+static ScenarioResult mock_run(const Mock *mock)
+{
+    assert_non_null(mock->target);
+    return run_scenario(mock->arena, mock->target, mock->suite->scenarios.items[0],
+                        &(RunOptions){.explains = true});
+}
+
+/* Fails unless every process is gone. */
+static void mock_close(const Mock *mock)
+{
+    if (mock->target)
+        mock->target->ops->close(mock->target);
+    close(mock->lifeline[1]);
+    assert_int_equal(poll(&(struct pollfd){.fd = mock->lifeline[0], .events = POLLIN}, 1, 30000),
+                     1);
+    close(mock->lifeline[0]);
+}
+
+static const char *mock_requests(Mock *mock)
+{
+    size_t length;
+    return file_read(mock->arena, path_join(mock->arena, mock->folder, "requests"),
+                     SOURCE_FILE_LIMIT, &length, &mock->failure);
+}
+
+static void assert_fault(Arena *arena, const char *misbehaviour, const char *kind, int64_t timeout)
+{
+    Mock mock =
+        mock_open(arena, SEND, misbehaviour, "", (ProcessOptions){.timeout_seconds = timeout});
+    ScenarioResult result = mock_run(&mock);
+    assert_int_equal(result.status, STATUS_ERROR);
+    assert_contains(result.message, arena_format(arena, "%s: request 2 (execute_command)", kind));
+    assert_null(strstr(result.message, "secret"));
+    assert_int_equal(result.timed_out, string_equal(kind, "timeout"));
+    assert_int_equal(result.crashed, !result.timed_out);
+    assert_null(strstr(mock_requests(&mock), "end_scenario"));
+    assert_int_equal(mock_run(&mock).status, STATUS_PASSED);
+    mock_close(&mock);
+}
+
+static void test_each_fault_is_an_error_and_the_next_scenario_starts_afresh(void **state)
+{
+    static const char *const faults[][2] = {
+        {"exit 3", "exited"},
+        {"kill -KILL $$", "exited"},
+        {"printf '{\"id\":2,\"ok\":{}}'; exit", "exited"},
+        {"exec >&-; sleep 600", "closed-stdout"},
+        {"yes secret | tr -d '\\n'", "line-too-long"},
+        {"printf 'secret\\377\\n'", "not-utf8"},
+        {"echo secret", "not-json"},
+        {"echo", "not-json"},
+        {"echo '[\"secret\"]'", "not-an-answer"},
+        {"ok '{},\"target_error\":null'", "not-an-answer"},
+        {"ok '{\"secret\":1}'", "not-an-answer"},
+        {"ok '{\"consistency\":\"\"}'", "not-an-answer"},
+        {"ok '{\"direct_events\":[{\"event\":\"secret\"}]}'", "not-an-answer"},
+        {"ok '{\"response\":{\"secret\":1,\"secret\":2}}'", "not-an-answer"},
+        {"ok $(printf %0200d 0 | tr 0 '[')", "not-an-answer"},
+        {"refuse '{\"kind\":\"secret\"}'", "not-an-answer"},
+        {"id=7; ok '{}'", "wrong-id"},
+        {"ok '{\"response\":{\"n\":1e600}}'", "number-out-of-range"},
+    };
+    for (size_t i = 0; i < COUNT_OF(faults); i++)
+        assert_fault(*state, faults[i][0], faults[i][1], 0);
+    assert_fault(*state, "sleep 600", "timeout", 1);
+}
+
+static void test_an_answer_out_of_turn_is_a_fault(void **state)
+{
+    Mock mock = mock_open(*state, SEND, "ok '{}'; ok '{}'", "", (ProcessOptions){0});
+    assert_contains(mock_run(&mock).message, "wrong-id: request 3 (end_scenario)");
+    mock_close(&mock);
+}
+
+static void test_a_target_error_keeps_the_process(void **state)
+{
+    static const struct {
+        const char *error;
+        Status status;
+        const char *message;
+    } cases[] = {
+        {"'{\"kind\":\"unsupported\",\"observation\":\"o\",\"why\":\"no\\u001b[2J\"}'",
+         STATUS_UNSUPPORTED, "no\\u{1b}[2J"},
+        {"'{\"kind\":\"unavailable\",\"operation\":\"o\",\"detail\":\"'$(printf %05000d 0)'\"}'",
+         STATUS_ERROR, "0 ... (904 bytes more)"},
+        {"'{\"kind\":\"not_granted\",\"actor\":\"a.U\"}'", STATUS_FAILED, "not granted to a.U"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Mock mock = mock_open(*state, SEND, arena_format(*state, "refuse %s", cases[i].error), "",
+                              (ProcessOptions){0});
+        ScenarioResult result = mock_run(&mock);
+        assert_int_equal(result.status, cases[i].status);
+        assert_false(result.crashed);
+        assert_contains(result.message, cases[i].message);
+        assert_contains(mock_requests(&mock), "\"id\":3,\"op\":\"end_scenario\"");
+        mock_close(&mock);
+    }
+}
+
+static void test_a_failed_restart_is_not_tried_again(void **state)
+{
+    static const char *const restarts[][2] = {
+        {"echo >>starts; [ -e asked ] && version=2", "came back as `mock 2`"},
+        {"echo >>starts; [ -e asked ] && exit 1", "exited"},
+    };
+    for (size_t i = 0; i < COUNT_OF(restarts); i++) {
+        Mock mock = mock_open(*state, SEND, "exit", restarts[i][0], (ProcessOptions){0});
+        mock_run(&mock);
+        for (int later = 0; later < 2; later++) {
+            ScenarioResult result = mock_run(&mock);
+            assert_int_equal(result.status, STATUS_ERROR);
+            assert_contains(result.message, "not-started: ");
+            assert_contains(result.message, restarts[i][1]);
+        }
+        size_t starts;
+        file_read(*state, path_join(*state, mock.folder, "starts"), 99, &starts, &mock.failure);
+        assert_int_equal(starts, 2);
+        mock_close(&mock);
+    }
+}
+
+static void test_a_failed_handshake_opens_nothing(void **state)
+{
+    static const char *const starts[][2] = {
+        {"speaks=ess-conformance-target/2", "speaks `ess-conformance-target/2`"},
+        {"version=$(printf %0257d 0)", "over 256 bytes"},
+        {"echo listening", "not-json"},
+        {"exit 4", "status 4"},
+    };
+    for (size_t i = 0; i < COUNT_OF(starts); i++) {
+        Mock mock = mock_open(*state, SEND, "", starts[i][0], (ProcessOptions){0});
+        assert_null(mock.target);
+        assert_contains(mock.failure.message, starts[i][1]);
+        mock_close(&mock);
+    }
+}
+
+static void test_requests_are_spelled_as_the_protocol_says(void **state)
+{
+#define CORRELATION "\"correlation\":\"a-abcdefabcdefabcd-000002\""
+    static const char *const lines[] = {
+        "{\"id\":0,\"op\":\"handshake\",\"limit_ms\":30000,\"request\":{\"reads\":"
+        "[\"ess-conformance-target/1\"],\"suite\":{\"spec_digest\":\"abcdefabcdefabcd\",",
+        "\"scenario\":{" CORRELATION ",\"scenario\":\"a.C/outcome/ok\"}}}\n"
+        "{\"id\":2,\"op\":\"begin_scenario\",\"limit_ms\":30000,\"request\":{" CORRELATION,
+        "{\"actor\":null,\"caller\":null,\"command\":\"a.C\"," CORRELATION ",\"input\":{\"n\":1}}",
+        "\"op\":\"query_view_as\",\"limit_ms\":30000,\"request\":{\"consistency\":{\"consistency\":"
+        "\"at_least\",\"token\":\"t\"}," CORRELATION
+        ",\"deadline\":1700000005100,\"reader\":\"a.U\","
+        "\"view\":\"a.V\"}",
+        "\"op\":\"configure_external_outcome_repeatedly\"",
+        "\"op\":\"observe_elapsed\",\"limit_ms\":32000,",
+        "a-abcdefabcdefabcd-000005",
+    };
+    Mock mock = mock_open(
+        *state,
+        "{step: resolve_fixtures, fixtures: {fields: [], declarations: {}}}, "
+        "{step: execute_command, command: a.C, input: {n: {kind: literal, value: 1.0}}}, "
+        "{step: read_as, actor: a.U}, {step: query_view, view: a.V}, "
+        "{step: configure_external_outcome, force: {command: a.C, outcome: o}, times: 2}, "
+        "{step: mark_instant, instant: t}, {step: expect_not_before, instant: t, elapsed: 2}, "
+        "{step: expect_publication_count, event: a.E, count: 1}",
+        "ok '{\"consistency\":\"t\"}'", "", (ProcessOptions){.worker = 1, .worker_count = 3});
+    assert_int_equal(mock_run(&mock).status, STATUS_PASSED);
+    assert_int_equal(mock_run(&mock).status, STATUS_PASSED);
+    assert_string_equal(mock.target->name, "mock");
+    for (size_t i = 0; i < COUNT_OF(lines); i++)
+        assert_contains(mock_requests(&mock), lines[i]);
+    mock_close(&mock);
+}
+
+static const char *served(Arena *arena, const char *script, const char *requests, Failure *failure)
+{
+    char *answers = NULL;
+    size_t length = 0;
+    FILE *input = fmemopen(arena_string(arena, requests), strlen(requests), "r");
+    FILE *output = open_memstream(&answers, &length);
+    serve_target(&scripted_open(arena, script)->target, input, output, failure);
+    assert_int_equal(fclose(input), 0);
+    assert_int_equal(fclose(output), 0);
+    const char *copy = arena_string(arena, answers);
+    free(answers);
+    return copy;
+}
+
+static void test_serving_answers_every_request(void **state)
+{
+#define ASK(id, op, members)                                                                       \
+    "{\"id\":" #id ",\"op\":\"" op "\",\"new\":1,\"request\":{" members "}}\n"
+    Failure failure = {.arena = *state};
+    const char *answers =
+        served(*state, "command: [{error: {error: a.Bad}}, {denied: a.U}], a.E: [[{n: 1}]]",
+               ASK(0, "handshake", "") ASK(1, "query_view", "\"view\":\"a.V\"")
+                   ASK(2, "begin_scenario", "\"scenario\":\"s\"")
+                       ASK(3, "execute_command", "\"command\":\"a.C\"")
+                           ASK(4, "execute_command", "\"command\":\"a.C\"")
+                               ASK(5, "observe_events", "\"event\":\"a.E\"") ASK(6, "levitate", "")
+                                   ASK(7, "execute_command", ""),
+               &failure);
+    assert_null(failure.message);
+    assert_string_equal(
+        answers,
+        "{\"id\":0,\"ok\":{\"implementation\":{\"name\":\"scripted\",\"version\":\"1\"},"
+        "\"speaks\":\"ess-conformance-target/1\"}}\n"
+        "{\"id\":1,\"target_error\":{\"detail\":\"no scenario has begun\",\"kind\":\"unavailable\","
+        "\"operation\":\"query_view\"}}\n"
+        "{\"id\":2,\"ok\":null}\n"
+        "{\"id\":3,\"ok\":{\"direct_events\":[],\"error\":{\"error\":\"a.Bad\",\"fields\":{}}}}\n"
+        "{\"id\":4,\"target_error\":{\"actor\":\"a.U\",\"kind\":\"not_granted\"}}\n"
+        "{\"id\":5,\"ok\":[{\"event\":\"a.E\",\"payload\":{\"n\":1}}]}\n"
+        "{\"id\":6,\"target_error\":{\"kind\":\"unsupported\",\"observation\":\"levitate\","
+        "\"why\":\"there is no such operation\"}}\n"
+        "{\"id\":7,\"target_error\":{\"detail\":\"`command` must be a string\","
+        "\"kind\":\"unavailable\",\"operation\":\"execute_command\"}}\n");
+}
+
+static void test_serving_stops_at_a_line_that_is_no_request(void **state)
+{
+    static const char *const lines[] = {"hello\n", "{\"id\":0}\n"};
+    for (size_t i = 0; i < COUNT_OF(lines); i++) {
+        Failure failure = {.arena = *state};
+        assert_string_equal(served(*state, "", lines[i], &failure), "");
+        assert_contains(failure.message, "a request");
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(test_each_fault_is_an_error_and_the_next_scenario_starts_afresh),
+        ARENA_TEST(test_an_answer_out_of_turn_is_a_fault),
+        ARENA_TEST(test_a_target_error_keeps_the_process),
+        ARENA_TEST(test_a_failed_restart_is_not_tried_again),
+        ARENA_TEST(test_a_failed_handshake_opens_nothing),
+        ARENA_TEST(test_requests_are_spelled_as_the_protocol_says),
+        ARENA_TEST(test_serving_answers_every_request),
+        ARENA_TEST(test_serving_stops_at_a_line_that_is_no_request),
+    };
+    child_guard_signals();
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
