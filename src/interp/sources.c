@@ -213,7 +213,7 @@ static const Value *struct_value(Execution *execution, Assignments members, cons
     Members record = {0};
     EACH (member, members) {
         const Value *old = value_member(held, member->target->name);
-        if (old && held->origin != ORIGIN_KNOWN)
+        if (held && old && held->origin != ORIGIN_KNOWN)
             old = open_from(execution, SOURCE_STRUCT, held,
                             value_integer(execution->arena, member->target->index), old,
                             value_may_be_absent(held) || type_is_optional(member->target->type));

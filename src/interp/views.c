@@ -104,7 +104,7 @@ static bool project(Query *query, const Row *row)
     Members cells = {NEW_ARRAY(query->arena, Member, count), 0, count};
     const Row *shown = row;
     EACH (column, query->view->columns) {
-        if (shown == row && column->slot && !column->related.path &&
+        if (shown == row && !column->expr && !column->related.path &&
             !row->slots[column->slot->index])
             shown = choose_unwritten(query->interp, row, UNWRITTEN_ALL);
         const Value *cell = query_cell(query, column, shown);

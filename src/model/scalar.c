@@ -96,7 +96,7 @@ void base64_decode(Text *out, const char *text, size_t length)
     uint32_t group = 0;
     unsigned bits = 0;
     for (size_t i = 0; i < length; i++) {
-        const char *digit = memchr(padded_digits, text[i], 64);
+        const char *digit = text[i] ? strchr(padded_digits, text[i]) : NULL;
         if (!digit)
             return;
         group = group << 6 | (uint32_t)(digit - padded_digits);

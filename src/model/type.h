@@ -73,7 +73,7 @@ struct Type {
     bool ignores_undeclared;
     const Entity *state_of; /* `<Entity>.State` */
     LIST(const Entity *)
-        identity_of; /* whose identity has exactly this type; none for a primitive */
+    identity_of; /* whose identity has exactly this type; none for a primitive */
     Span span;
 };
 

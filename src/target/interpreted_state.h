@@ -62,6 +62,6 @@ void interpreted_try(Interpreted *self, Request *request, int64_t now_ms, Answer
 /* Makes that answer happen, with the bindings that it starts. */
 TargetReply interpreted_commit(Interpreted *self, const Request *request, const Answer *answer,
                                CommandResult *result);
-TargetReply interpreted_other(Target *target, Arena *arena, const char *operation,
-                              const Value *request, const Value **answer);
+TargetReply interpreted_other(Target *target, Arena *arena, const char *name, const Value *request,
+                              const Value **answer);
 TargetReply interpreted_provide_rows(Interpreted *self, const char *scenario);

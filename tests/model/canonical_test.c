@@ -1,6 +1,7 @@
 #include "support/play.h"
 
 #include "model/print.h"
+#include "support/mutants.h"
 
 static const char terse[] = PLAY_HEADER(
     36) "errors: [{name: t.d.No}]\n"
@@ -44,11 +45,31 @@ static void a_patch_changes_the_digest_and_the_derived_indexes(void **state)
     assert_int_equal(model_emitters(&play->model, done).count, 1);
 }
 
+static void every_mutant_differs_from_its_original(void **state)
+{
+    Strings paths = own_spec_paths(*state);
+    uint32_t mutants = 0;
+    EACH (path, paths) {
+        const Spec *spec = spec_from_path(*state, *path);
+        const char *original = model_digest(*state, &(Model){.spec = spec});
+        Sites sites = sites_of(*state, spec, false);
+        EACH (site, sites) {
+            if ((*site)->kind != SITE_MUTANT)
+                continue;
+            mutants++;
+            if (string_equal(original, model_digest(*state, &(Model){spec, (*site)->patch, NULL})))
+                fail_msg("%s has the digest of %s", (*site)->id, *path);
+        }
+    }
+    assert_true(mutants > 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(the_digest_ignores_layout_and_prose),
         ARENA_TEST(a_patch_changes_the_digest_and_the_derived_indexes),
+        ARENA_TEST(every_mutant_differs_from_its_original),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }

@@ -25,7 +25,7 @@ const Outcome *play_outcome(const Play *play, const char *command, const char *o
  * A NULL input is no body. */
 const char *play_send(Play *play, const char *command, const char *input);
 const char *play_force(Play *play, const char *command, const char *outcome, const char *input);
-void play_establish(Play *play, const char *entity, const char *identity, const char *state,
+void play_establish(Play *play, const char *name, const char *identity, const char *state,
                     const char *fields);
 /* The row's written slots; NULL if there is no such row. */
 const Value *play_row(const Play *play, const char *entity, const char *identity);
