@@ -1,5 +1,6 @@
 #include "audit/collect.h"
 
+#include "audit/emitted_suite.h"
 #include "base/file.h"
 #include "base/sha256.h"
 
@@ -16,6 +17,7 @@ typedef struct SuiteRun {
 typedef struct Collecting {
     const Collection *collection;
     SuiteRun *packed;     /* by Placement.suite */
+    Strings *packed_ids;  /* the same */
     const char **altered; /* by mutant, or by packed suite */
 } Collecting;
 
@@ -49,51 +51,6 @@ bool collect_declaration(Collection *collection, const KnownFailures *given, Aud
            audit_refuse(refusal, STOP_DECLARATION);
 }
 
-static bool differs_only_in_line_endings(Arena *arena, const char *bytes, size_t length,
-                                         const char *digest)
-{
-    Text plain = {.arena = arena};
-    for (size_t i = 0; i < length; i++)
-        if (bytes[i] != '\r' || bytes[i + 1] != '\n')
-            text_add_char(&plain, bytes[i]);
-    return string_equal(sha256_label(arena, text_string(&plain), plain.length), digest);
-}
-
-const Suite *collect_suite(Arena *arena, const char *folder, const EmittedSuite *emitted,
-                           Failure *failure)
-{
-    const char *relative = path_join(arena, emitted->dir, SUITE_FILE);
-    const char *path = path_join(arena, folder, relative);
-    size_t length = 0;
-    const char *bytes =
-        file_read_below(arena, folder, relative, DOCUMENT_FILE_LIMIT, &length, failure);
-    const Suite *suite = bytes ? suite_read_bytes(arena, path, bytes, length, failure) : NULL;
-    if (!suite)
-        return NULL;
-    const char *difference = NULL;
-    if (emitted->suite_digest && !string_equal(suite->digest, emitted->suite_digest))
-        difference = differs_only_in_line_endings(arena, bytes, length, emitted->suite_digest)
-                         ? "line endings"
-                         : "bytes";
-    else if (!string_equal(suite->spec_digest, emitted->spec_digest))
-        difference = "`spec_digest`";
-    else if (suite->scenarios.count != emitted->scenario_count)
-        difference = "number of scenarios";
-    if (difference)
-        fail_with(failure, "%s differs in its %s from the suite that was emitted", path,
-                  difference);
-    return difference ? NULL : suite;
-}
-
-bool collect_report(Arena *arena, const char *folder, const char *dir, const Suite *suite,
-                    RunReport *report, Failure *failure)
-{
-    JsonFile file;
-    return emission_read_json(arena, folder, dir, REPORT_FILE, &file, failure) &&
-           run_report_read(arena, &file, report, failure) &&
-           run_report_tie(arena, report, suite, failure);
-}
-
 /* D33. A context that cannot be read is an unusable file, and any mismatch refuses the declaration.
  */
 static bool check_build(const Collection *collection, Arena *arena, const char *dir,
@@ -120,10 +77,10 @@ bool collect_baseline(Collection *collection, AuditRefusal *refusal)
     const SuiteEmission *emission = collection->emission;
     const char *dir = emission->baseline.dir;
     const Suite *suite =
-        collect_suite(arena, collection->folder, &emission->baseline, &refusal->failure);
+        emitted_suite_read(arena, collection->folder, &emission->baseline, &refusal->failure);
     RunReport report;
     if (!suite ||
-        !collect_report(arena, collection->folder, dir, suite, &report, &refusal->failure) ||
+        !emitted_report_read(arena, collection->folder, dir, suite, &report, &refusal->failure) ||
         !check_build(collection, arena, dir, &report, refusal))
         return false;
     if (collection->known &&
@@ -138,18 +95,23 @@ bool collect_baseline(Collection *collection, AuditRefusal *refusal)
     return collection->baseline != NULL;
 }
 
-/* Only the two reasons outlive the item. */
-static SuiteRun read_run(const Collection *collection, Worker *worker, const EmittedSuite *emitted)
+/* Only the two reasons outlive the item. With a forecast, `ids` are those of the suite. */
+static SuiteRun read_run(const Collection *collection, Worker *worker, const EmittedSuite *emitted,
+                         Strings ids)
 {
     Arena *arena = &worker->item;
     AuditRefusal refusal = {.failure.arena = &worker->keep};
-    SuiteRun run = {.suite = collect_suite(arena, collection->folder, emitted, &refusal.failure)};
+    SuiteRun run = {
+        .suite = collection->emission->has_forecast
+                     ? emitted_suite_outline(arena, collection->folder, emitted,
+                                             collection->baseline->run.suite, ids, &refusal.failure)
+                     : emitted_suite_read(arena, collection->folder, emitted, &refusal.failure)};
     if (!run.suite)
         return (SuiteRun){.altered = refusal.failure.message};
     const char *implementation = collection->emission->result->implementation;
     RunReport report;
-    if (collect_report(arena, collection->folder, emitted->dir, run.suite, &report,
-                       &refusal.failure) &&
+    if (emitted_report_read(arena, collection->folder, emitted->dir, run.suite, &report,
+                            &refusal.failure) &&
         check_build(collection, arena, emitted->dir, &report, &refusal)) {
         if (string_equal(report.implementation, implementation))
             run.outcomes = report.outcomes;
@@ -195,6 +157,18 @@ static Trials observed_trials(Arena *arena, Trials changed, ScenarioStatuses out
     return trials;
 }
 
+static Strings ids_of_mutant_suite(Arena *arena, const Baseline *baseline, const Evidence *evidence)
+{
+    Strings ids = {0};
+    uint32_t next = 0;
+    EACH (outcome, baseline->run.outcomes)
+        if (!evidence_removes(evidence, &next, outcome->scenario))
+            PUSH(arena, ids, outcome->scenario);
+    EACH (trial, evidence->trials)
+        PUSH(arena, ids, trial->scenario);
+    return ids;
+}
+
 static void collect_whole_mutant(void *context, Worker *worker, size_t index)
 {
     const Collecting *collecting = context;
@@ -203,11 +177,12 @@ static void collect_whole_mutant(void *context, Worker *worker, size_t index)
     MutantResult *mutant = &emission->result->mutants.items[index];
     if (!mutant_is_live(mutant))
         return;
-    SuiteRun run = read_run(collection, worker, &emission->mutants[index].suite);
+    Evidence evidence = emission->mutants[index].evidence;
+    SuiteRun run = read_run(collection, worker, &emission->mutants[index].suite,
+                            ids_of_mutant_suite(&worker->item, collection->baseline, &evidence));
     collecting->altered[index] = run.altered;
     if (!run.suite)
         return;
-    Evidence evidence = emission->mutants[index].evidence;
     if (!emission->has_forecast)
         evidence =
             compare_suites(&worker->item, collection->baseline->run.suite, run.suite, evidence);
@@ -224,11 +199,10 @@ static void collect_packed_suite(void *context, Worker *worker, size_t index)
 {
     const Collecting *collecting = context;
     const Collection *collection = collecting->collection;
-    SuiteRun run = read_run(collection, worker, &collection->emission->packed.items[index]);
+    SuiteRun run = read_run(collection, worker, &collection->emission->packed.items[index],
+                            collecting->packed_ids[index + 1]);
     run.suite = NULL;
     UNSHARE(&worker->keep, run.outcomes);
-    EACH (outcome, run.outcomes)
-        outcome->scenario = kept_string(worker, outcome->scenario);
     collecting->altered[index] = run.altered;
     collecting->packed[index + 1] = run;
 }
@@ -268,6 +242,18 @@ static void collect_packed_mutant(void *context, Worker *worker, size_t index)
     score_mutant(&worker->keep, &worker->item, collection->baseline, evidence, mutant);
 }
 
+static Strings *ids_of_packed_suites(Arena *arena, const SuiteEmission *emission)
+{
+    Strings *ids = NEW_ARRAY(arena, Strings, emission->packed.count + 1);
+    for (uint32_t i = 0; emission->is_pack && i < emission->result->mutants.count; i++) {
+        const EmittedMutant *mutant = &emission->mutants[i];
+        for (uint32_t j = 0; j < mutant->evidence.trials.count; j++)
+            if (mutant->placements[j].suite)
+                PUSH(arena, ids[mutant->placements[j].suite], mutant->placements[j].scenario);
+    }
+    return ids;
+}
+
 bool collect_mutants(Collection *collection, AuditRefusal *refusal)
 {
     Arena *arena = collection->arena;
@@ -275,6 +261,7 @@ bool collect_mutants(Collection *collection, AuditRefusal *refusal)
     uint32_t mutant_count = emission->result->mutants.count;
     uint32_t suite_count = emission->is_pack ? emission->packed.count : mutant_count;
     Collecting collecting = {collection, NEW_ARRAY(arena, SuiteRun, emission->packed.count + 1),
+                             ids_of_packed_suites(arena, emission),
                              NEW_ARRAY(arena, const char *, suite_count)};
     collecting.packed[0].outcomes = collection->baseline->run.outcomes;
     workers_perform(arena, (Work){collection->jobs, suite_count,

@@ -23,10 +23,3 @@ bool collect_declaration(Collection *collection, const KnownFailures *given, Aud
 bool collect_baseline(Collection *collection, AuditRefusal *refusal);
 /* An unusable report leaves its mutants unscored. Only a suite that was altered refuses. */
 bool collect_mutants(Collection *collection, AuditRefusal *refusal);
-
-/* The suite, checked against what was emitted (D24). */
-const Suite *collect_suite(Arena *arena, const char *folder, const EmittedSuite *emitted,
-                           Failure *failure);
-/* The report in `dir`, tied to that suite. */
-bool collect_report(Arena *arena, const char *folder, const char *dir, const Suite *suite,
-                    RunReport *report, Failure *failure);

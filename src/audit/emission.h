@@ -19,6 +19,7 @@ typedef struct EmittedSuite {
     const char *dir;
     const char *spec_digest;
     const char *suite_digest; /* a manifest before /4 has none */
+    unsigned version;         /* only a forecast has it */
     uint32_t scenario_count;
     uint32_t refusal_count;
     Refusals refused;

@@ -47,6 +47,7 @@ static void describe_suite(Arena *arena, const Suite *suite, EmittedSuite *emitt
 {
     emitted->spec_digest = arena_string(arena, suite->spec_digest);
     emitted->suite_digest = arena_string(arena, suite->digest);
+    emitted->version = suite->version;
     emitted->scenario_count = suite->scenarios.count;
 }
 

@@ -13,7 +13,9 @@ static const char *const PREDICTIONS[] = {
 
 static const Value *suite_document(Arena *arena, EmittedSuite suite)
 {
-    return value_object(arena, suite_members(arena, &suite, true));
+    Members members = suite_members(arena, &suite, true);
+    members_add_count(arena, &members, "version", suite.version);
+    return value_object(arena, members);
 }
 
 static const Value *trial_document(Arena *arena, const Trial *trial, const Placement *placement)
@@ -69,7 +71,14 @@ const Value *forecast_document(Arena *arena, const SuiteEmission *emission,
     return value_object(arena, members);
 }
 
-static const char *const SUITE[] = {SUITE_MEMBERS, NULL};
+static const char *const SUITE[] = {SUITE_MEMBERS, "version", NULL};
+
+static EmittedSuite read_suite(Document document)
+{
+    EmittedSuite suite = suite_members_read(document, true);
+    suite.version = count_read(document, "version", REQUIRED);
+    return suite;
+}
 
 static Prediction read_prediction(Document item)
 {
@@ -125,8 +134,7 @@ static void read_mutants(Arena *arena, Document document, SuiteEmission *emissio
         if (!string_equal(document_text(entry, "id", REQUIRED), result->id))
             fail_with(entry.failure, "%s: it is not `%s`", entry.place, result->id);
         if (!emission->is_pack && mutant_is_live(result))
-            mutant->suite =
-                suite_members_read(document_child(entry, "suite", REQUIRED, SUITE), true);
+            mutant->suite = read_suite(document_child(entry, "suite", REQUIRED, SUITE));
         read_trials(arena, entry, emission, mutant);
         mutant->evidence.removed = document_strings(entry, "removed", OPTIONAL);
         strings_sort_unique(&mutant->evidence.removed);
@@ -168,14 +176,12 @@ SuiteEmission *forecast_read(Arena *arena, const JsonFile *file, const char *man
     if (!emission->result)
         return NULL;
     bound_declaration_read(document, emission);
-    emission->baseline =
-        suite_members_read(document_child(document, "baseline", REQUIRED, SUITE), true);
+    emission->baseline = read_suite(document_child(document, "baseline", REQUIRED, SUITE));
     emission->baseline.refused =
         refusals_read(arena, document, "baseline_refusals", DIALECT_SPECMUT);
     uint32_t count = document_list(document, "packed", OPTIONAL).count;
     for (uint32_t i = 0; i < count; i++)
-        PUSH(arena, emission->packed,
-             suite_members_read(document_item(document, "packed", i, SUITE), true));
+        PUSH(arena, emission->packed, read_suite(document_item(document, "packed", i, SUITE)));
     read_mutants(arena, document, emission);
     return document_ok(document) ? emission : NULL;
 }

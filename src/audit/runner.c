@@ -2,6 +2,7 @@
 
 #include "audit/collect.h"
 #include "audit/emit.h"
+#include "audit/emitted_suite.h"
 #include "base/child.h"
 #include "base/file.h"
 
@@ -91,9 +92,10 @@ static bool prove_wiring(const Running *running, AuditRefusal *refusal)
         !run_suite(running, arena, emitted.dir, &ended, &refusal->failure))
         return false;
     Failure reason = {.arena = arena};
-    const Suite *suite = collect_suite(arena, running->folder, &emitted, &reason);
+    const Suite *suite = emitted_suite_read(arena, running->folder, &emitted, &reason);
     RunReport report;
-    if (!suite || !collect_report(arena, running->folder, emitted.dir, suite, &report, &reason))
+    if (!suite ||
+        !emitted_report_read(arena, running->folder, emitted.dir, suite, &report, &reason))
         fail_with(&refusal->failure,
                   "the runner (%s %d) left no usable report of a suite that must fail: %s",
                   ended.end == CHILD_EXITED ? "exit status" : "signal", ended.status,

@@ -127,8 +127,7 @@ static uint32_t count_removed(const Scoring *scoring, Status status)
     return count;
 }
 
-/* `*next` walks the removed ids, so the ids asked about must rise. */
-static bool is_removed(const Evidence *evidence, uint32_t *next, const char *id)
+bool evidence_removes(const Evidence *evidence, uint32_t *next, const char *id)
 {
     int order = 1;
     while (*next < evidence->removed.count &&
@@ -144,7 +143,7 @@ static Strings excluded_of(const Scoring *scoring)
     Strings excluded = {0};
     uint32_t next = 0;
     EACH (id, scoring->baseline->excluded)
-        if (!is_removed(scoring->evidence, &next, *id))
+        if (!evidence_removes(scoring->evidence, &next, *id))
             PUSH(scoring->keep, excluded, *id);
     return excluded;
 }
@@ -162,7 +161,7 @@ static Exclusions exclusions_of(const Scoring *scoring)
         return scoring->baseline->declared;
     uint32_t next = 0;
     EACH (declared, scoring->baseline->declared)
-        if (!is_removed(scoring->evidence, &next, declared->scenario))
+        if (!evidence_removes(scoring->evidence, &next, declared->scenario))
             PUSH(scoring->scratch, exclusions, *declared);
     SORT(exclusions, compare_exclusions, NULL);
     UNSHARE(scoring->keep, exclusions);

@@ -57,3 +57,5 @@ Verdict verdict_of(Facts facts);
 void score_mutant(Arena *keep, Arena *scratch, const Baseline *baseline, const Evidence *evidence,
                   MutantResult *mutant);
 void trials_sort(Trials *trials);
+/* `*next` starts at 0 and walks the removed ids, so the ids asked about must rise. */
+bool evidence_removes(const Evidence *evidence, uint32_t *next, const char *id);

@@ -1,0 +1,88 @@
+#include "audit/emitted_suite.h"
+
+#include "base/file.h"
+#include "base/sha256.h"
+
+typedef struct SuiteFile {
+    const char *path;
+    const char *bytes;
+    size_t length;
+} SuiteFile;
+
+static bool refuse_altered(const char *path, const char *difference, Failure *failure)
+{
+    return fail_with(failure, "%s differs in its %s from the suite that was emitted", path,
+                     difference);
+}
+
+static bool differs_only_in_line_endings(Arena *arena, SuiteFile file, const char *digest)
+{
+    Text plain = {.arena = arena};
+    for (size_t i = 0; i < file.length; i++)
+        if (file.bytes[i] != '\r' || file.bytes[i + 1] != '\n')
+            text_add_char(&plain, file.bytes[i]);
+    return string_equal(sha256_label(arena, text_string(&plain), plain.length), digest);
+}
+
+static bool read_bound_file(Arena *arena, const char *folder, const EmittedSuite *emitted,
+                            SuiteFile *file, Failure *failure)
+{
+    const char *relative = path_join(arena, emitted->dir, SUITE_FILE);
+    const char *digest = emitted->suite_digest;
+    file->path = path_join(arena, folder, relative);
+    file->bytes =
+        file_read_below(arena, folder, relative, DOCUMENT_FILE_LIMIT, &file->length, failure);
+    if (!file->bytes)
+        return false;
+    return !digest || string_equal(sha256_label(arena, file->bytes, file->length), digest) ||
+           refuse_altered(file->path,
+                          differs_only_in_line_endings(arena, *file, digest) ? "line endings"
+                                                                             : "bytes",
+                          failure);
+}
+
+static bool check_contents(const Suite *suite, const char *path, const EmittedSuite *emitted,
+                           Failure *failure)
+{
+    if (!string_equal(suite->spec_digest, emitted->spec_digest))
+        return refuse_altered(path, "`spec_digest`", failure);
+    return suite->scenarios.count == emitted->scenario_count ||
+           refuse_altered(path, "number of scenarios", failure);
+}
+
+const Suite *emitted_suite_read(Arena *arena, const char *folder, const EmittedSuite *emitted,
+                                Failure *failure)
+{
+    SuiteFile file;
+    if (!read_bound_file(arena, folder, emitted, &file, failure))
+        return NULL;
+    const Suite *suite = suite_read_bytes(arena, file.path, file.bytes, file.length, failure);
+    return suite && check_contents(suite, file.path, emitted, failure) ? suite : NULL;
+}
+
+const Suite *emitted_suite_outline(Arena *arena, const char *folder, const EmittedSuite *emitted,
+                                   const Suite *baseline, Strings ids, Failure *failure)
+{
+    SuiteFile file;
+    if (!read_bound_file(arena, folder, emitted, &file, failure))
+        return NULL;
+    Suite *suite = NEW(arena, Suite);
+    *suite = (Suite){.version = emitted->version,
+                     .system = baseline->system,
+                     .specification_version = baseline->specification_version,
+                     .spec_digest = emitted->spec_digest,
+                     .digest = emitted->suite_digest};
+    strings_sort_unique(&ids);
+    EACH (id, ids)
+        PUSH(arena, suite->scenarios, CLONE(arena, Scenario, &(Scenario){.id = *id}));
+    return check_contents(suite, file.path, emitted, failure) ? suite : NULL;
+}
+
+bool emitted_report_read(Arena *arena, const char *folder, const char *dir, const Suite *suite,
+                         RunReport *report, Failure *failure)
+{
+    JsonFile file;
+    return emission_read_json(arena, folder, dir, REPORT_FILE, &file, failure) &&
+           run_report_read(arena, &file, report, failure) &&
+           run_report_tie(arena, report, suite, failure);
+}
