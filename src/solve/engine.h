@@ -226,6 +226,15 @@ bool literal_holds(Engine *engine, Literal literal);
 /* How far the candidate is from making it hold; zero if it does. */
 double literal_cost(Engine *engine, Literal literal);
 
+/* conflict.c. The premises, which hold from `level` on, imply the conclusion. */
+typedef struct Lesson {
+    Literals premises;
+    Literal conclusion; /* NEVER if the conflict rests on no decision */
+    uint32_t level;
+} Lesson;
+
+Lesson conflict_analyse(Engine *engine, Literal gate);
+
 /* search.c */
 typedef enum Search { SEARCH_SATISFIED, SEARCH_REFUTED, SEARCH_EXHAUSTED } Search;
 
@@ -238,7 +247,8 @@ void engine_lemma(Engine *engine, Literals premises, Literal conclusion);
 /* For the theories: neither values nor a proof were found under these asserted literals. */
 void engine_give_up(Engine *engine, Literals premises);
 
-/* The cells that assigned atoms tie to this one, in order of creation and with `slot` set. */
+/* circuit.c. The cells that assigned atoms tie to this one, in order of creation and with `slot`
+ * set. */
 Cells cluster_of(Engine *engine, Cell *cell);
 /* Every assigned atom in the links of those cells. */
 Literals cluster_links(Engine *engine, Cells cluster);

@@ -82,7 +82,7 @@ static Symbol *lower_expr(Frame frame, const Expr *expr)
     return symbol_coalesce(frame.lowering, first, lower_expr(frame, expr->right));
 }
 
-/* Every offset from `now` can be written: no clock runs within a century of the calendar's ends. */
+/* Every offset from `now` can be written: no clock runs that near the calendar's ends. */
 static Symbol *shifted_now(Frame frame, Wide offset)
 {
     Lowering *lowering = frame.lowering;

@@ -19,7 +19,7 @@ Symbol *symbol_constant(Lowering *lowering, const Type *type, const Value *value
 {
     Symbol *symbol = symbol_new(lowering, SYMBOL_CONSTANT, type);
     symbol->present = literal_if(value_is_present(value));
-    if (value_is_surely_absent(value))
+    if (!value || value_is_surely_absent(value))
         return symbol;
     symbol->value = value;
     symbol->is_clock = value->origin == ORIGIN_CLOCK;

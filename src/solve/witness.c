@@ -130,7 +130,7 @@ static const Value *element_witness(Lowering *lowering, const Symbol *list, Valu
     Symbol *part = opened_part(list, earlier.count);
     if (part)
         return witness_value(lowering, part);
-    if (list->occupancy.is_quantified)
+    if (list->occupancy.is_quantified && earlier.count)
         return earlier.items[list->occupancy.room - 1];
     const Value *preferred = preferred_part(list, earlier.count);
     return preferred ? preferred

@@ -219,7 +219,7 @@ static bool offer_uuid_beside(const Guess *guess, Slice uuid, int step)
     static const char digits[] = "0123456789abcdef";
     char *copy = arena_substring(guess->arena, uuid.bytes, uuid.length);
     for (size_t place = uuid.length; place-- > 0;) {
-        const char *digit = memchr(digits, copy[place], 16);
+        const char *digit = copy[place] ? strchr(digits, copy[place]) : NULL;
         if (!digit)
             continue;
         ptrdiff_t next = digit - digits + step;

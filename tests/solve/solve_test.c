@@ -231,6 +231,7 @@ static void meets_a_held_clock_exactly(void **state)
     static const Example examples[] = {
         {"[from >= now, from <= now]", "from=now+0"},
         {"[from > now, from < now + 90m]", "from=now+1"},
+        {"{from: {any_of: ['2021-03-04T05:00:00+01:00']}}", "from=\"2021-03-04T05:00:00+01:00\""},
         {"{window: {at: from, days: [fri], from: '09:00', to: '17:00', offset: Z}}",
          "from=\"2020-01-03T09:00:00Z\""},
     };
@@ -317,6 +318,25 @@ static void follows_derived_terms(void **state)
                         "{\"hi\":12,\"lo\":2,\"note\":\"name\"}");
 }
 
+static void keeps_an_open_value_until_a_guard_reads_it(void **state)
+{
+    Bench bench = bench_new(*state, CLOCK_HELD, "when: x > 0");
+    Solver *solver = bench.solver;
+    const Type *type = type_primitive(TYPE_INTEGER);
+    const Value *open = value_with_origin(*state, value_integer(*state, 9), ORIGIN_OPEN, 1);
+    const Term *field = term_variable(solver, type, open, SPELL_INPUT);
+    const Formula *excuse = formula_flag(solver);
+    solver_require(
+        solver,
+        formula_or(solver, formula_compare(solver, field, CMP_GT, integer(&bench, 3)), excuse));
+    solver_prefer(solver, formula_same(solver, field, term_constant(solver, type, open)));
+    assert_int_equal(solver_solve(solver), SOLVE_WITNESS);
+    assert_ptr_equal(solver_value(solver, field), open);
+    solver_require(solver, formula_not(solver, excuse));
+    assert_int_equal(solver_solve(solver), SOLVE_WITNESS);
+    assert_true(value_equal(solver_value(solver, field), value_integer(*state, 4)));
+}
+
 static void proves_that_a_type_has_no_value(void **state)
 {
     Bench bench = bench_new(*state, CLOCK_ANY, "when: x > 0");
@@ -336,39 +356,98 @@ static void never_calls_a_digest_impossible(void **state)
 
 enum { ROWS = 300, GUARDS = 3000 };
 
-static const Term *row_head(const TermScope *scope, const Path *path)
+/* Boxes of unknown weight, each with its number as its identity. */
+typedef struct Boxes {
+    Bench bench;
+    TermScope rows[ROWS];
+    const TermScope *pointers[ROWS];
+    const Term *slots[ROWS][3];
+} Boxes;
+
+static const Term *box_head(const TermScope *scope, const Path *path)
 {
-    return path->root == ROOT_ROW ? scope->row : input(scope->context, path->head);
+    if (path->root == ROOT_ROW)
+        return ((const Term *const *)scope->row)[path->index];
+    return input(&((const Boxes *)scope->context)->bench, path->head);
 }
 
-static size_t all_rows(const TermScope *scope, const Entity *entity, const TermScope *const **rows)
+static size_t all_boxes(const TermScope *scope, const Entity *entity, const TermScope *const **rows)
 {
     assert_string_equal(entity->name, "s.d.Box");
-    *rows = scope->subject;
+    *rows = ((const Boxes *)scope->context)->pointers;
     return ROWS;
+}
+
+static Boxes *boxes_new(Arena *arena, const char *selector)
+{
+    Boxes *boxes = NEW(arena, Boxes);
+    boxes->bench = bench_new(arena, CLOCK_HELD, selector);
+    Solver *solver = boxes->bench.solver;
+    for (uint32_t i = 0; i < ROWS; i++) {
+        const Value *identity = value_with_origin(arena, uuid_value(arena, 0, i), ORIGIN_MINTED, i);
+        boxes->slots[i][0] = term_constant(solver, field_of(&boxes->bench, "id")->type, identity);
+        boxes->slots[i][2] = term_variable(solver, type_primitive(TYPE_INTEGER),
+                                           value_integer(arena, 1), SPELL_INPUT);
+        boxes->rows[i] = (TermScope){box_head, all_boxes, boxes, .row = boxes->slots[i]};
+        boxes->pointers[i] = &boxes->rows[i];
+    }
+    return boxes;
+}
+
+static int count_heavier_than_x(const Boxes *boxes)
+{
+    Solver *solver = boxes->bench.solver;
+    assert_int_equal(solver_solve(solver), SOLVE_WITNESS);
+    int count = 0;
+    for (int i = 0; i < ROWS; i++)
+        count += value_compare(solver_value(solver, boxes->slots[i][2]),
+                               solver_value(solver, input(&boxes->bench, "x"))) > 0;
+    return count;
 }
 
 static void counts_hundreds_of_rows(void **state)
 {
-    Bench bench = bench_new(*state, CLOCK_HELD,
-                            "when_related: {entity: s.d.Box, where: weight > input.x, "
-                            "count: {eq: 200}}");
-    TermScope rows[ROWS];
-    const TermScope *pointers[ROWS];
-    for (int i = 0; i < ROWS; i++) {
-        rows[i] = (TermScope){row_head, all_rows, &bench, pointers,
-                              term_variable(bench.solver, type_primitive(TYPE_INTEGER),
-                                            value_integer(*state, 1), SPELL_INPUT)};
-        pointers[i] = &rows[i];
-    }
-    solver_require(bench.solver,
-                   formula_row_set(bench.solver, bench.guard->row_set, rows, TRUTH_TRUE));
-    assert_int_equal(solver_solve(bench.solver), SOLVE_WITNESS);
-    int heavier = 0;
-    for (int i = 0; i < ROWS; i++)
-        heavier += value_compare(solver_value(bench.solver, rows[i].row),
-                                 solver_value(bench.solver, input(&bench, "x"))) > 0;
-    assert_int_equal(heavier, 200);
+    Boxes *boxes = boxes_new(
+        *state, "when_related: {entity: s.d.Box, where: weight > input.x, count: {eq: 200}}");
+    Solver *solver = boxes->bench.solver;
+    const RowSet *row_set = boxes->bench.guard->row_set;
+    solver_require(solver, formula_row_set(solver, row_set, boxes->rows, TRUTH_TRUE));
+    assert_int_equal(count_heavier_than_x(boxes), 200);
+    solver_require(solver, formula_row_set(solver, row_set, &boxes->bench.scope, TRUTH_TRUE));
+    assert_int_equal(solver_solve(solver), SOLVE_UNKNOWN);
+}
+
+static void quantifies_over_rows(void **state)
+{
+    Boxes *boxes = boxes_new(
+        *state,
+        "when_related: {entity: s.d.Box, exists: true, where: {exists: {in: {entity: s.d.Box}, as: "
+        "b, that: [b.box_id == box_id, b.box_id == input.id, b.weight > input.x]}}}");
+    Solver *solver = boxes->bench.solver;
+    const Pred *where = boxes->bench.guard->row_set->where;
+    solver_require(solver, formula_pred(solver, where, &boxes->rows[7], TRUTH_TRUE));
+    solver_prefer(solver,
+                  formula_same(solver, input(&boxes->bench, "x"), integer(&boxes->bench, 5)));
+    assert_int_equal(count_heavier_than_x(boxes), 1);
+    assert_int_equal(solver_value(solver, input(&boxes->bench, "id"))->serial, 7);
+}
+
+static void follows_a_reference_to_its_row(void **state)
+{
+    Boxes *boxes = boxes_new(
+        *state, "when_related: {entity: s.d.Box, where: input.id == box_id, exists: true}");
+    Solver *solver = boxes->bench.solver;
+    const RowSet *row_set = boxes->bench.guard->row_set;
+    Path path = *row_set->where->left.path;
+    path.type = type_primitive(TYPE_INTEGER);
+    PUSH(*state, path.segments,
+         (Segment){SEGMENT_REFERENCE, name_intern("weight"), 2, row_set->entity, path.type});
+    Pred is_heavy = {.kind = PRED_COMPARE,
+                     .comparison = CMP_GT,
+                     .left = {.kind = OPERAND_PATH, .path = &path},
+                     .right = {.literal = value_integer(*state, 5)}};
+    solver_require(solver, formula_pred(solver, &is_heavy, boxes->rows, TRUTH_TRUE));
+    assert_int_equal(count_heavier_than_x(boxes), 1);
 }
 
 static void steps_past_thousands_of_guards(void **state)
@@ -402,9 +481,12 @@ int main(void)
         ARENA_TEST(keeps_preferences_in_order),
         ARENA_TEST(makes_a_value_of_any_type_differ_or_agree),
         ARENA_TEST(follows_derived_terms),
+        ARENA_TEST(keeps_an_open_value_until_a_guard_reads_it),
         ARENA_TEST(proves_that_a_type_has_no_value),
         ARENA_TEST(never_calls_a_digest_impossible),
         ARENA_TEST(counts_hundreds_of_rows),
+        ARENA_TEST(quantifies_over_rows),
+        ARENA_TEST(follows_a_reference_to_its_row),
         ARENA_TEST(steps_past_thousands_of_guards),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);

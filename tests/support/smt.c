@@ -300,7 +300,9 @@ static const Shape *read_operand(Writer *writer, const Operand *operand, const T
     if (!operand->offset)
         return shape;
     shape->scalar = SMT("(+ %s %s)", shape->scalar, real(writer, number_of(operand->offset)));
-    if (shape->type->kind == TYPE_TIMESTAMP)
+    if (operand->kind == OPERAND_NOW)
+        require(writer, is_writable(writer, shape->scalar));
+    else if (shape->type->kind == TYPE_TIMESTAMP)
         shape->present = SMT("(and %s %s)", shape->present, is_writable(writer, shape->scalar));
     return shape;
 }
@@ -492,7 +494,7 @@ void smt_write_query(Text *out, const Puzzle *puzzle, const Value *const *witnes
     Arena arena = {0};
     Writer *writer = &(Writer){.out = out, .arena = &arena};
     text_add(out, "(push)(declare-const now Real)");
-    require(writer, "(<= (- 62167200000.0) now 253402280000.0)");
+    require(writer, is_writable(writer, "now"));
     const Named *scope = NULL;
     EACH (input, puzzle->inputs) {
         Named named = {input->name, .outer = scope};
