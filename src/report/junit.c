@@ -96,7 +96,9 @@ static void add_case(Text *out, Arena *scratch, const Entry *entry)
         return;
     }
     text_add(out, " time=\"0\">\n");
+    ArenaMark mark = arena_mark(scratch);
     add_end(out, scratch, entry, end_of(entry));
+    arena_rewind(scratch, mark);
     text_add(out, "    </testcase>\n");
 }
 

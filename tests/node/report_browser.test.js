@@ -166,7 +166,8 @@ test("the Stryker report opens in mutation-testing-elements", async () => {
     <script>document.querySelector("mutation-test-report-app").report = ${fixture.text("stryker")}</script>`;
   await visit(browser, pageOf(fixture, "elements.html", body), async (page) => {
     await sees(page, "td", `${fixture.json("detail").counts.killed}`);
-    await page.locator("td a", { hasText: "booking.yaml" }).click();
+    for (const name of ["domains", "booking.yaml"])
+      await page.locator("td").getByText(name).click();
     await sees(page, "mte-file", "checkout_hour");
   });
 });

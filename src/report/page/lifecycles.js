@@ -62,7 +62,9 @@ function curveThrough(points) {
   const control = (index, sign) => {
     const { x, y } = points[index];
     const [previous, next] = [points[index - 1] ?? { x, y }, points[index + 1] ?? { x, y }];
-    return `${x + (sign * (next.x - previous.x)) / 6},${y + (sign * (next.y - previous.y)) / 6}`;
+    // Level wherever it turns or meets a level run, so that it never overshoots.
+    const rise = (y - previous.y) * (next.y - y) > 0 ? next.y - previous.y : 0;
+    return `${x + (sign * (next.x - previous.x)) / 6},${y + (sign * rise) / 6}`;
   };
   const steps = points
     .slice(1)
