@@ -10,7 +10,7 @@
 Members wire_view_request(Arena *arena, const ViewCall *call);
 /* The text member, interned; or NULL. */
 Name wire_name(const Value *object, const char *key);
-const Value *wire_outcome(Arena *arena, Name command, Name outcome);
+const Value *wire_outcome(Arena *arena, Name command, Name name);
 const char *wire_instant(Arena *arena, int64_t epoch_seconds);
 const Value *wire_result(Arena *arena, const CommandResult *result);
 /* Of a document that fits. */

@@ -260,7 +260,7 @@ static void test_content_tells_steps_apart_and_ignores_the_rest(void **state)
 {
     static const char *const distinct[] = {
         SEND,
-        SEND ", " SEND,
+        (SEND ", " SEND),
         "{step: execute_command_without_input, command: a.C}",
         "{step: execute_command, command: a.C, actor: a.C}",
         "{step: execute_command, command: a.C, input: {n: {kind: literal, value: 1}}}",
