@@ -199,18 +199,8 @@ static Truths any_truth_of(Situation *situation, const void *key)
 /* Other rows are beyond a predicate's scope here, and an earlier request had another `now`. */
 static bool is_beyond_scope(const Situation *situation, const Pred *pred)
 {
-    Preds nodes = {0};
-    Paths paths = {0};
-    pred_collect(situation->arena, pred, &nodes);
-    pred_collect_paths(situation->arena, pred, &paths);
-    EACH (node, nodes)
-        if ((*node)->over_rows)
-            return true;
-    EACH (path, paths)
-        EACH (segment, (*path)->segments)
-            if (segment->kind == SEGMENT_REFERENCE)
-                return true;
-    return situation->depth > 0 && pred_reads_now(pred);
+    return pred_reads_other_rows(situation->arena, pred) ||
+           (situation->depth > 0 && pred_reads_now(pred));
 }
 
 Truths situation_pred(Situation *situation, const Pred *pred, FreeRow *row)

@@ -10,23 +10,29 @@ typedef struct Lister {
     GuardProbes probes;
 } Lister;
 
-static void add(Lister *lister, Guard near_miss, Side side, const Pred *clock_leaf)
+static GuardProbe *add(Lister *lister, Guard near_miss, Side side)
 {
     PUSH(lister->arena, lister->probes,
          (GuardProbe){.outcome = lister->outcome,
                       .near_miss = CLONE(lister->arena, Guard, &near_miss),
-                      .side = side,
-                      .clock_leaf = clock_leaf});
+                      .side = side});
+    return &lister->probes.items[lister->probes.count - 1];
+}
+
+static void add_part(Lister *lister, Guard near_miss, const Pred *part, NearMiss part_miss)
+{
+    GuardProbe *probe = add(lister, near_miss, part_miss.side);
+    probe->part = part;
+    probe->part_miss = part_miss;
 }
 
 /* Rows only pile up in a scenario, so the side that holds with none is probed before the other. */
-static GuardProbe *add_row_set(Lister *lister, RowSet near_miss, Side side, const Pred *clock_leaf)
+static GuardProbe *add_row_set(Lister *lister, RowSet near_miss, Side side)
 {
     const RowSet *set = lister->guard->row_set;
     Guard guard = *lister->guard;
     guard.row_set = CLONE(lister->arena, RowSet, &near_miss);
-    add(lister, guard, side, clock_leaf);
-    GuardProbe *probe = &lister->probes.items[lister->probes.count - 1];
+    GuardProbe *probe = add(lister, guard, side);
     probe->comes_first = side == SIDE_FALSE && set->test != ROW_SET_FORALL &&
                          !comparison_holds(set->comparison, set->bound ? -1 : 0);
     return probe;
@@ -55,23 +61,23 @@ static void list_row_set(Lister *lister, Side side)
         for (int order = 0; order != 2 * step; order += step)
             if (comparison_holds(set->comparison, order) == (side == SIDE_TRUE) &&
                 comparison_holds(set->comparison, order - step) != (side == SIDE_TRUE))
-                add_row_set(lister, moved, side, NULL);
+                add_row_set(lister, moved, side);
     }
     NearMisses wheres = near_misses(lister->arena, set->where);
     EACH (where, wheres) {
         RowSet other = *set;
         other.where = where->pred;
-        GuardProbe *probe = add_row_set(lister, other, side, where->clock_leaf);
-        probe->row_test = set->where;
-        probe->row_miss = (NearMiss){where->pred, side_of_row(set, side), NULL};
+        GuardProbe *probe = add_row_set(lister, other, side);
+        probe->part = set->where;
+        probe->part_miss = (NearMiss){where->pred, side_of_row(set, side), where->clock_leaf};
     }
     NearMisses foralls = near_misses(lister->arena, set->forall);
     EACH (forall, foralls) {
         RowSet other = *set;
         other.forall = forall->pred;
-        GuardProbe *probe = add_row_set(lister, other, side, forall->clock_leaf);
-        probe->row_test = set->forall;
-        probe->row_miss = (NearMiss){forall->pred, side, NULL};
+        GuardProbe *probe = add_row_set(lister, other, side);
+        probe->part = set->forall;
+        probe->part_miss = (NearMiss){forall->pred, side, forall->clock_leaf};
     }
 }
 
@@ -84,12 +90,12 @@ static void list_related(Lister *lister)
             Guard other = *guard;
             UNSHARE(lister->arena, other.related);
             other.related.items[i].predicate = miss->pred;
-            add(lister, other, miss->side, miss->clock_leaf);
+            add_part(lister, other, guard->related.items[i].predicate, *miss);
         }
         Guard without = *guard;
         UNSHARE(lister->arena, without.related);
         without.related.items[i] = without.related.items[--without.related.count];
-        add(lister, without, SIDE_FALSE, NULL);
+        add(lister, without, SIDE_FALSE);
     }
 }
 
@@ -100,7 +106,7 @@ static void list_held_states(Lister *lister)
         Guard fewer = *guard;
         UNSHARE(lister->arena, fewer.held);
         fewer.held.items[i] = fewer.held.items[--fewer.held.count];
-        add(lister, fewer, SIDE_TRUE, NULL);
+        add(lister, fewer, SIDE_TRUE);
     }
 }
 
@@ -114,13 +120,13 @@ GuardProbes guard_probes(Work *work, const Outcome *outcome)
     EACH (when, whens) {
         Guard other = *guard;
         other.when = when->pred;
-        add(&lister, other, when->side, when->clock_leaf);
+        add_part(&lister, other, guard->when, *when);
     }
     NearMisses subjects = near_misses(lister.arena, guard->subject);
     EACH (subject, subjects) {
         Guard other = *guard;
         other.subject = subject->pred;
-        add(&lister, other, subject->side, subject->clock_leaf);
+        add_part(&lister, other, guard->subject, *subject);
     }
     list_held_states(&lister);
     list_related(&lister);
@@ -129,7 +135,7 @@ GuardProbes guard_probes(Work *work, const Outcome *outcome)
         list_row_set(&lister, SIDE_TRUE);
         Guard without = *guard;
         without.row_set = NULL;
-        add(&lister, without, SIDE_FALSE, NULL);
+        add(&lister, without, SIDE_FALSE);
     }
     return lister.probes;
 }
@@ -190,36 +196,51 @@ static void avoid_look_alikes(Terms *terms, Work *work, const Outcome *outcome)
     }
 }
 
+static bool is_about_a_matched_row(const Work *work, const GuardProbe *probe)
+{
+    return probe->part &&
+           probe->near_miss->row_set != model_guard(&work->model, probe->outcome)->row_set;
+}
+
 static const Formula *tells_apart(Terms *terms, const Goal *goal)
 {
     const Question *question = goal->data;
     const GuardProbe *probe = question->probe;
-    const Model *model = &question->work->model;
+    const Guard *guard = model_guard(&question->work->model, probe->outcome);
     const TermScope *scope = terms_scope(terms);
-    Truths original = guard_truths(scope, probe->outcome, model_guard(model, probe->outcome));
-    Truths near_miss = guard_truths(scope, probe->outcome, probe->near_miss);
     Solver *solver = terms_solver(terms);
     avoid_look_alikes(terms, question->work, probe->outcome);
-    const Formula *differ = truths_differ(solver, original, near_miss, probe->side);
-    if (!probe->row_test)
+    if (probe->part && (probe->part == guard->when || probe->part == guard->subject)) {
+        Guard rest = *guard;
+        *(probe->part == guard->when ? &rest.when : &rest.subject) = NULL;
+        const Formula *differ = near_miss_differs(solver, probe->part, probe->part_miss, scope);
+        return formula_and(solver, differ, terms_guard(scope, probe->outcome, &rest, TRUTH_TRUE));
+    }
+    Truths original = guard_truths(scope, probe->outcome, guard);
+    const Formula *differ = truths_differ(
+        solver, original, guard_truths(scope, probe->outcome, probe->near_miss), probe->side);
+    if (!goal->other_count)
         return differ;
-    const TermScope *row = terms_other_scope(terms, 0);
-    Truths judged = truths_of(solver, probe->row_test, row);
-    return formula_and(solver, differ,
-                       truths_differ(solver, judged, truths_of(solver, probe->row_miss.pred, row),
-                                     probe->row_miss.side));
+    return formula_and(
+        solver, differ,
+        near_miss_differs(solver, probe->part, probe->part_miss, terms_other_scope(terms, 0)));
 }
 
 void probe_guard(Script *script, GuardProbe *probe, bool may_break_invariant)
 {
     if (script->is_over || is_covered(script, probe))
         return;
-    Question question = {script->work, probe};
+    Work *work = script->work;
+    if (probe->part && probe->part != model_guard(&work->model, probe->outcome)->when &&
+        !near_miss_is_possible(work->solving, probe->part, probe->part_miss))
+        return;
+    bool matches_row = is_about_a_matched_row(work, probe);
+    Question question = {work, probe};
     Goal goal = {.command = probe->outcome->command,
                  .guide = probe->outcome,
                  .only_reaches = true,
-                 .others = probe->row_test ? probe->near_miss->row_set->entity : NULL,
-                 .other_count = probe->row_test != NULL,
+                 .others = matches_row ? probe->near_miss->row_set->entity : NULL,
+                 .other_count = matches_row,
                  .condition = tells_apart,
                  .data = &question,
                  .may_break_invariant = may_break_invariant};

@@ -207,6 +207,115 @@ const Formula *truths_differ(Solver *solver, Truths original, Truths near_miss, 
     return formula_or(solver, when_true, differs_at(solver, original, near_miss, TRUTH_FALSE));
 }
 
+/* The place of the only child that the two do not share, or their count. */
+static uint32_t only_changed_child(const Pred *original, const Pred *near_miss)
+{
+    uint32_t count = original->children.count;
+    uint32_t changed = count;
+    bool is_connective =
+        original->kind == PRED_ALL || original->kind == PRED_ANY || original->kind == PRED_NOT;
+    if (!is_connective || original->kind != near_miss->kind || count != near_miss->children.count)
+        return count;
+    for (uint32_t i = 0; i < count; i++) {
+        if (original->children.items[i] == near_miss->children.items[i])
+            continue;
+        if (changed < count)
+            return count;
+        changed = i;
+    }
+    return changed;
+}
+
+/* Descends to the node that changed, and asks of the others only that they let it decide. That
+ * says the same as comparing the two wholes, and spares the solver from finding it out. */
+static const Formula *differs_where(Solver *solver, const Pred *original, const Pred *near_miss,
+                                    const TermScope *scope, Truth truth)
+{
+    uint32_t changed = only_changed_child(original, near_miss);
+    if (changed == original->children.count) {
+        bool only_loosens =
+            (original->kind == PRED_ALL && near_miss->kind == PRED_ANY && truth == TRUTH_TRUE) ||
+            (original->kind == PRED_ANY && near_miss->kind == PRED_ALL && truth == TRUTH_FALSE);
+        if (only_loosens && original->children.items == near_miss->children.items)
+            return formula_constant(false);
+        const Formula *agrees = formula_pred(solver, near_miss, scope, truth);
+        return formula_and(solver, formula_pred(solver, original, scope, truth),
+                           formula_not(solver, agrees));
+    }
+    const Formula *formula =
+        differs_where(solver, original->children.items[changed], near_miss->children.items[changed],
+                      scope, original->kind == PRED_NOT ? truth_not(truth) : truth);
+    Truth neutral = original->kind == PRED_ALL ? TRUTH_TRUE : TRUTH_FALSE;
+    for (uint32_t i = 0; i < original->children.count; i++) {
+        if (i == changed)
+            continue;
+        const Formula *sibling = formula_pred(solver, original->children.items[i], scope, truth);
+        formula =
+            formula_and(solver, formula, truth == neutral ? sibling : formula_not(solver, sibling));
+    }
+    return formula;
+}
+
+const Formula *near_miss_differs(Solver *solver, const Pred *original, NearMiss near_miss,
+                                 const TermScope *scope)
+{
+    const Formula *formula = formula_constant(false);
+    if (near_miss.side != SIDE_FALSE)
+        formula = differs_where(solver, original, near_miss.pred, scope, TRUTH_TRUE);
+    if (near_miss.side != SIDE_TRUE)
+        formula = formula_or(solver, formula,
+                             differs_where(solver, original, near_miss.pred, scope, TRUTH_FALSE));
+    return formula;
+}
+
+typedef struct Anything {
+    Arena *arena;
+    Solver *solver;
+    Map heads[ROOT_PAYLOAD + 1];
+} Anything;
+
+static const Term *any_head(const TermScope *scope, const Path *path)
+{
+    Anything *anything = scope->context;
+    const Term *term = map_get(&anything->heads[path->root], path->head);
+    if (!term) {
+        term = term_variable(anything->solver, path->head_type, NULL, SPELL_LITERAL);
+        map_put(anything->arena, &anything->heads[path->root], path->head, term);
+    }
+    return term;
+}
+
+bool near_miss_is_possible(Arena *arena, const Pred *original, NearMiss near_miss)
+{
+    ArenaMark mark = arena_mark(arena);
+    Anything anything = {.arena = arena, .solver = solver_new(arena, CLOCK_ANY)};
+    TermScope scope = {.head = any_head, .context = &anything};
+    bool is_possible = pred_reads_other_rows(arena, original);
+    if (!is_possible) {
+        solver_require(anything.solver,
+                       near_miss_differs(anything.solver, original, near_miss, &scope));
+        is_possible = solver_solve(anything.solver) == SOLVE_WITNESS;
+    }
+    arena_rewind(arena, mark);
+    return is_possible;
+}
+
+bool pred_reads_other_rows(Arena *arena, const Pred *pred)
+{
+    Preds nodes = {0};
+    Paths paths = {0};
+    pred_collect(arena, pred, &nodes);
+    pred_collect_paths(arena, pred, &paths);
+    EACH (node, nodes)
+        if ((*node)->over_rows)
+            return true;
+    EACH (path, paths)
+        EACH (segment, (*path)->segments)
+            if (segment->kind == SEGMENT_REFERENCE)
+                return true;
+    return false;
+}
+
 bool truth_differs(Truth original, Truth near_miss, Side side)
 {
     return original != TRUTH_UNKNOWN && original != near_miss &&

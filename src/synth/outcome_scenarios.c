@@ -91,17 +91,17 @@ static void write_held_scenarios(Work *work, const Outcome *outcome, const char 
                                  GuardProbes probes)
 {
     EACH (first, probes) {
-        const Pred *leaf = first->clock_leaf;
+        const Pred *leaf = first->part_miss.clock_leaf;
         if (!leaf || !leaf->left.path)
             continue;
         Script script = script_begin(work);
         uint32_t blank = script.step_count;
         script.holds_clock = true;
         EACH (probe, probes)
-            if (probe->clock_leaf && probe->clock_leaf->left.path &&
-                is_same_boundary(leaf, probe->clock_leaf)) {
+            if (probe->part_miss.clock_leaf && probe->part_miss.clock_leaf->left.path &&
+                is_same_boundary(leaf, probe->part_miss.clock_leaf)) {
                 probe_guard(&script, probe, false);
-                probe->clock_leaf = NULL;
+                probe->part_miss.clock_leaf = NULL;
             }
         if (script.step_count > blank)
             script_finish(&script,
@@ -122,7 +122,7 @@ static void write_outcome(Work *work, const Unit *unit)
     Script script = blank;
     GuardProbes probes = guard_probes(work, outcome);
     EACH (probe, probes)
-        if (probe->comes_first && !probe->clock_leaf)
+        if (probe->comes_first && !probe->part_miss.clock_leaf)
             probe_guard(&script, probe, false);
     Reached reached;
     bool is_witnessed =
@@ -135,7 +135,7 @@ static void write_outcome(Work *work, const Unit *unit)
     const Sent *witness = script.sent;
     probe_hosted_views(&script, outcome, id);
     EACH (probe, probes)
-        if (!probe->clock_leaf)
+        if (!probe->part_miss.clock_leaf)
             probe_guard(&script, probe, false);
     if (is_witnessed) {
         probe_overlap(&script, outcome);

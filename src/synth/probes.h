@@ -9,10 +9,10 @@ typedef struct GuardProbe {
     const Outcome *outcome;
     const Guard *near_miss;
     Side side;
-    const Pred *clock_leaf;
-    /* For a row set's predicate: the one row on which it and its near miss differ. */
-    const Pred *row_test;
-    NearMiss row_miss;
+
+    /* The predicate that changed, if it was one. A row set's is judged on one row. */
+    const Pred *part;
+    NearMiss part_miss;
     bool comes_first;      /* it needs fewer rows than the branch's own witness leaves behind */
     bool breaks_invariant; /* found by probing */
 } GuardProbe;

@@ -11,15 +11,13 @@ static const Formula *rows_are_placed(Terms *terms, const Goal *goal)
     const SetQuestion *question = goal->data;
     Solver *solver = terms_solver(terms);
     const TermScope *scope = terms_other_scope(terms, 0);
-    Truths first = truths_of(solver, question->takes, scope);
     if (question->near_miss)
-        return truths_differ(solver, first, truths_of(solver, question->near_miss->pred, scope),
-                             question->near_miss->side);
+        return near_miss_differs(solver, question->takes, *question->near_miss, scope);
     /* A second row that is taken too, and a bystander. */
     for (uint32_t i = 1; i < goal->other_count; i++)
         terms_prefer(terms, formula_pred(solver, question->takes, terms_other_scope(terms, i),
                                          i == 1 ? TRUTH_TRUE : TRUTH_FALSE));
-    return first.is[TRUTH_TRUE];
+    return formula_pred(solver, question->takes, scope, TRUTH_TRUE);
 }
 
 static bool ask(Script *script, const Outcome *outcome, const Entity *entity, uint32_t rows,
@@ -66,7 +64,8 @@ static void probe_set_effect(Script *script, const Outcome *outcome, const Effec
     NearMisses misses = near_misses(work->scratch, question.takes);
     EACH (miss, misses) {
         question.near_miss = miss;
-        ask(script, outcome, entity, 1, states, question);
+        if (near_miss_is_possible(work->solving, question.takes, *miss))
+            ask(script, outcome, entity, 1, states, question);
     }
 }
 

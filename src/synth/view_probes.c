@@ -116,12 +116,9 @@ static const Formula *rows_answer(Terms *terms, const Goal *goal)
     for (uint32_t row = 0; filter && filter != question->original && row < goal->other_count; row++)
         PUSH(scratch, parts,
              formula_pred(solver, filter, terms_other_scope(terms, row), TRUTH_TRUE));
-    if (question->near_miss) {
-        Truths original = truths_of(solver, question->original, first);
+    if (question->near_miss)
         PUSH(scratch, parts,
-             truths_differ(solver, original, truths_of(solver, question->near_miss->pred, first),
-                           question->near_miss->side));
-    }
+             near_miss_differs(solver, question->original, *question->near_miss, first));
     if (question->resolves)
         PUSH(scratch, parts, terms_resolves(first, *question->resolves));
     if (question->key)
@@ -233,7 +230,8 @@ static void probe_predicate(Script *script, const View *view, const Pred *pred)
         }
         Reached reached;
         ViewQuestion question = {.work = work, .view = view, .original = pred, .near_miss = miss};
-        if (!is_covered && ask(script, question, 1, &reached))
+        if (!is_covered && near_miss_is_possible(work->solving, pred, *miss) &&
+            ask(script, question, 1, &reached))
             PUSH(work->scratch, readings, (Reading){reached.others.items[0], reached.params});
     }
 }
