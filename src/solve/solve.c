@@ -89,6 +89,9 @@ typedef struct Workshop {
     Arena arena;
     Arena spare;
     Attempt attempt;
+    bool was_misled; /* the evaluator has rejected a solution */
+    SolveAnswer answer;
+    Changes witness; /* the latest that it accepted */
 } Workshop;
 
 static int64_t allowance(const Engine *engine)
@@ -238,39 +241,50 @@ static bool is_refuted(Workshop *workshop, uint32_t room, bool is_crowded)
            (is_crowded || !room_for_witnesses(&workshop->attempt.lowering));
 }
 
-static uint32_t least_of(uint32_t left, uint32_t right)
+static uint32_t grown_for_witnesses(const Lowering *lowering)
 {
-    return left < right ? left : right;
+    uint32_t wanted = room_for_witnesses(lowering), most = ROOM_GROWTH * lowering->room;
+    most = most < MOST_ROOM_FOR_WITNESSES ? most : MOST_ROOM_FOR_WITNESSES;
+    return wanted < most ? wanted : most;
+}
+
+/* After a satisfied search. Returns the room to try next: for a witness if the evaluator rejects
+ * this one, and else for the preferences that it lacks. */
+static uint32_t take_witness(Workshop *workshop)
+{
+    Lowering *lowering = &workshop->attempt.lowering;
+    if (workshop->was_misled)
+        prefer_lists_in_sight(lowering);
+    apply_preferences(&workshop->attempt);
+    uint32_t for_lengths = room_for_lengths(lowering);
+    if (!confirm(lowering)) {
+        workshop->was_misled = true;
+        return for_lengths;
+    }
+    workshop->answer = SOLVE_WITNESS;
+    workshop->witness = workshop->solver->witness;
+    uint32_t wanted = grown_for_witnesses(lowering);
+    wanted = for_lengths > wanted ? for_lengths : wanted;
+    return wanted && !goals_hold(workshop->solver, true) ? wanted : 0;
 }
 
 /* Each further attempt gives lists more room. */
-static SolveAnswer seek_answer(Workshop *workshop)
+static void seek_answer(Workshop *workshop)
 {
-    Lowering *lowering = &workshop->attempt.lowering;
-    uint32_t room = FIRST_ROOM;
-    bool was_misled = false;
-    for (unsigned round = 0; round < MOST_ATTEMPTS; round++) {
-        Search result = search(workshop, AIM_WITNESS, room, false);
-        uint32_t wanted = 0;
-        if (result == SEARCH_REFUTED) {
-            wanted = room_for_witnesses(lowering);
-            if (is_refuted(workshop, room, wanted > 0))
-                return SOLVE_NONE;
-            wanted = least_of(wanted, least_of(ROOM_GROWTH * room, MOST_ROOM_FOR_WITNESSES));
-        } else if (result == SEARCH_SATISFIED) {
-            if (was_misled)
-                prefer_lists_in_sight(lowering);
-            apply_preferences(&workshop->attempt);
-            if (confirm(lowering))
-                return SOLVE_WITNESS;
-            was_misled = true;
-            wanted = room_for_lengths(lowering);
-        }
-        if (wanted <= room)
-            break;
+    uint32_t room = 0, wanted = FIRST_ROOM;
+    for (unsigned round = 0; round < MOST_ATTEMPTS && wanted > room; round++) {
         room = wanted;
+        Search result = search(workshop, AIM_WITNESS, room, false);
+        if (result == SEARCH_SATISFIED) {
+            wanted = take_witness(workshop);
+        } else if (result == SEARCH_REFUTED && workshop->answer == SOLVE_UNKNOWN) {
+            wanted = grown_for_witnesses(&workshop->attempt.lowering);
+            if (is_refuted(workshop, room, wanted > 0)) {
+                workshop->answer = SOLVE_NONE;
+                return;
+            }
+        }
     }
-    return SOLVE_UNKNOWN;
 }
 
 SolveAnswer solver_solve(Solver *solver)
@@ -282,11 +296,11 @@ SolveAnswer solver_solve(Solver *solver)
     set_witness(solver, (Changes){0});
     if (!solver->unfit.count && !solver->has_band && goals_hold(solver, true))
         return SOLVE_WITNESS;
-    Workshop workshop = {.solver = solver};
-    SolveAnswer answer = seek_answer(&workshop);
+    Workshop workshop = {.solver = solver, .answer = SOLVE_UNKNOWN, .witness = latest};
+    seek_answer(&workshop);
     arena_free(&workshop.arena);
     arena_free(&workshop.spare);
-    if (answer != SOLVE_WITNESS)
-        set_witness(solver, latest);
-    return answer;
+    if (workshop.witness.items != solver->witness.items)
+        set_witness(solver, workshop.witness);
+    return workshop.answer;
 }
