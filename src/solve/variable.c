@@ -209,13 +209,25 @@ static void open_number(Lowering *lowering, Symbol *symbol, bool is_integer)
 }
 
 /* An offset in the spelling can take an instant a day beyond the years that UTC can write. */
-static Cell *instant_cell(Lowering *lowering, const Value *start, Wide otherwise)
+static Cell *instant_cell(Lowering *lowering, const Value *start)
 {
     static const Limit earliest = {.value = {.units = DAY - FIRST_INSTANT}};
     static const Limit latest = {.value = {.units = END_OF_INSTANTS + DAY}};
     Number seconds;
     if (!timestamp_seconds(start, &seconds))
-        seconds = number_of(otherwise);
+        seconds = number_of(0);
+    return number_cell(lowering->engine, CELL_DENSE, seconds, &earliest, &latest);
+}
+
+/* A suite can write an offset of up to two centuries. */
+static Cell *clock_cell(Lowering *lowering, const Value *start)
+{
+    enum { DAYS_IN_REACH = 200 * 365 };
+    static const Limit earliest = {.value = {.units = (Wide)DAYS_IN_REACH * DAY - SYNTHESIS_NOW}};
+    static const Limit latest = {.value = {.units = (Wide)DAYS_IN_REACH * DAY + SYNTHESIS_NOW}};
+    Number seconds;
+    if (!timestamp_seconds(start, &seconds))
+        seconds = number_of(SYNTHESIS_NOW);
     return number_cell(lowering->engine, CELL_DENSE, seconds, &earliest, &latest);
 }
 
@@ -223,7 +235,7 @@ static void open_instant(Lowering *lowering, Symbol *symbol)
 {
     const Solver *solver = lowering->solver;
     symbol->family = FAMILY_INSTANT;
-    symbol->cell = instant_cell(lowering, symbol->value, 0);
+    symbol->cell = instant_cell(lowering, symbol->value);
     bool is_clock = symbol->preferred && symbol->preferred->origin == ORIGIN_CLOCK;
     if (symbol->depth || symbol->spelling != SPELL_INPUT ||
         !(is_clock || (solver->has_clock && solver->clock != CLOCK_ANY)))
@@ -231,7 +243,7 @@ static void open_instant(Lowering *lowering, Symbol *symbol)
     symbol->flag = flag_new(lowering->engine, is_clock, RELUCTANCE_TO_CLOCK);
     Symbol *clock = CLONE(lowering->arena, Symbol, symbol);
     clock->is_clock = true;
-    clock->cell = instant_cell(lowering, is_clock ? symbol->preferred : NULL, SYNTHESIS_NOW);
+    clock->cell = clock_cell(lowering, is_clock ? symbol->preferred : NULL);
     symbol->clock = clock;
     Cases cases = {0};
     cases_add(lowering, &cases, negation(symbol->flag), symbol);

@@ -46,22 +46,26 @@ const Pred *effect_takes_row(Arena *arena, const Effect *effect, int affect)
                       pred_connective(arena, PRED_ALL, parts));
 }
 
-/* In a diagnosis, the formula may also hold because of rows that the plan has yet to add. */
-static const Formula *or_with_more_rows(const Scope *scope, const Formula *formula,
-                                        const Entity *entity, int64_t count, bool is_reference)
+/* In a diagnosis, a flag that stands for rows which the plan has yet to add; else false. One
+ * reference has one flag, so that it cannot be supposed both to name a row and to dangle. */
+static const Formula *more_rows(const Scope *scope, const Entity *entity, int64_t count,
+                                const Path *reference)
 {
+    enum { ADDITION_LIMIT = 2 };
     Terms *terms = scope->terms;
-    uint32_t planned = 0;
-    EACH (slot, terms->plan->slots)
-        planned += slot->entity == entity && !slot->adopted;
-    enum { SPARE_ROWS = 3 };
-    if (!terms->diagnoses || count == 0 || count > ARRANGEMENT_LIMIT ||
-        planned >= count + SPARE_ROWS)
-        return formula;
-    Shortage shortage = {entity, scope->time, (uint32_t)count, is_reference,
+    unsigned additions = 0;
+    EACH (added, terms->plan->added)
+        additions += *added == entity->index;
+    if (!terms->diagnoses || count == 0 || count > ARRANGEMENT_LIMIT || additions >= ADDITION_LIMIT)
+        return formula_constant(false);
+    EACH (known, terms->shortages)
+        if (reference && known->reference && known->time == scope->time &&
+            path_equal(known->reference, reference))
+            return known->flag;
+    Shortage shortage = {entity, scope->time, (uint32_t)count, reference,
                          formula_flag(terms->solver)};
     PUSH(terms->arena, terms->shortages, shortage);
-    return formula_or(terms->solver, formula, shortage.flag);
+    return shortage.flag;
 }
 
 /* The fewest matching rows with which the test has this truth; 0 if more never help. */
@@ -81,7 +85,8 @@ static int64_t rows_needed(const RowSet *set, Truth truth)
 static const Formula *row_set_formula(const Scope *scope, const RowSet *set, Truth truth)
 {
     const Formula *formula = formula_row_set(scope->terms->solver, set, &scope->base, truth);
-    return or_with_more_rows(scope, formula, set->entity, rows_needed(set, truth), false);
+    return formula_or(scope->terms->solver, formula,
+                      more_rows(scope, set->entity, rows_needed(set, truth), NULL));
 }
 
 /* Every element names one and the same row, which is enough for a witness. */
@@ -101,10 +106,11 @@ static const Formula *list_reference(const Scope *scope, Via via, bool dangles)
         PUSH(terms->arena, cases,
              formula_pred(terms->solver, test, &scope_with_row(scope, *row)->base,
                           dangles ? TRUTH_FALSE : TRUTH_TRUE));
-    return formula_and(
-        terms->solver, formula_pred(terms->solver, has_element, &scope->base, TRUTH_TRUE),
-        dangles ? formula_all(terms->solver, cases)
-                : or_with_more_rows(scope, formula_any(terms->solver, cases), via.entity, 1, true));
+    return formula_and(terms->solver,
+                       formula_pred(terms->solver, has_element, &scope->base, TRUTH_TRUE),
+                       dangles ? formula_all(terms->solver, cases)
+                               : formula_or(terms->solver, formula_any(terms->solver, cases),
+                                            more_rows(scope, via.entity, 1, via.path)));
 }
 
 /* The reference names a row of which the predicate, if there is one, has this truth. */
@@ -132,8 +138,9 @@ static const Formula *names_row(const Scope *scope, Via via, const Pred *predica
                 formula_pred(solver, predicate, &scope_with_row(scope, *row)->base, truth));
         PUSH(terms->arena, cases, match);
     }
-    return formula_and(solver, formula_present(solver, reference),
-                       or_with_more_rows(scope, formula_any(solver, cases), via.entity, 1, true));
+    return formula_and(
+        solver, formula_present(solver, reference),
+        formula_or(solver, formula_any(solver, cases), more_rows(scope, via.entity, 1, via.path)));
 }
 
 const Formula *terms_resolves(const TermScope *scope, Via via)
@@ -151,6 +158,8 @@ static const Formula *dangles(const Scope *scope, Via via)
     const Term *reference = terms_path(&scope->base, via.path);
     Formulas parts = {0};
     PUSH(terms->arena, parts, formula_present(terms->solver, reference));
+    PUSH(terms->arena, parts,
+         formula_not(terms->solver, more_rows(scope, via.entity, 1, via.path)));
     RowRefs rows = scope_rows(scope, via.entity);
     EACH (row, rows)
         PUSH(terms->arena, parts,

@@ -12,6 +12,7 @@ Plan plan_copy(const Plan *plan)
     UNSHARE(copy.arena, copy.acts);
     UNSHARE(copy.arena, copy.slots);
     UNSHARE(copy.arena, copy.mended);
+    UNSHARE(copy.arena, copy.added);
     EACH (act, copy.acts) {
         UNSHARE(copy.arena, act->pins);
         act->refuted.capacity = act->refuted.count;
@@ -196,6 +197,7 @@ static bool bind_parent(Plan *plan, Act *act, const Field *input, const Entity *
         if (plan->slots.items[slot].entity == entity && !act_uses(act, slot) &&
             plan_state(plan, slot, *time))
             parent = slot;
+    plan->has_shared_parent |= parent != NO_SLOT;
     if (parent == NO_SLOT && chain_contains(plan->creating, entity))
         return true;
     if (parent == NO_SLOT && !arrange_row(plan, entity, (States){0}, time, &parent))

@@ -98,6 +98,7 @@ typedef struct Plan {
     LIST(Slot) slots;
     Indexes others;
     LIST(Mended) mended;
+    Indexes added; /* the entity of each repair that added rows */
     Outcomes banned;
     const Chain *creating; /* Entity: those whose creation is being planned */
     uint32_t samples;
@@ -105,6 +106,7 @@ typedef struct Plan {
     bool arranges_owners;
     bool shares_parents;
     bool has_owner;
+    bool has_shared_parent;
     SolveClock clock;
 } Plan;
 
@@ -141,7 +143,7 @@ typedef struct Shortage {
     const Entity *entity;
     uint32_t time;
     uint32_t count;
-    bool is_reference;
+    const Path *reference; /* NULL for a row set */
     const Formula *flag;
 } Shortage;
 

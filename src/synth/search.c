@@ -51,18 +51,27 @@ static Plan copy_keeping(const Plan *plan, uint32_t time)
     return copy;
 }
 
-static bool add_rows(Search *search, const Plan *plan, Shortage shortage, uint32_t count,
-                     uint32_t time, bool shares_parents)
+typedef struct Addition {
+    uint32_t count;
+    uint32_t time;
+    bool shares_parents;
+    bool *has_shared; /* set if some new row took a parent that the plan already had */
+} Addition;
+
+static bool add_rows(Search *search, const Plan *plan, Shortage shortage, Addition addition)
 {
     Plan repaired = copy_keeping(plan, shortage.time);
-    repaired.shares_parents = shares_parents;
+    PUSH(plan->arena, repaired.added, shortage.entity->index);
+    repaired.shares_parents = addition.shares_parents;
+    repaired.has_shared_parent = false;
     repaired.adopts = false;
-    for (uint32_t i = 0, slot; i < count; i++)
-        if (!plan_add_row(&repaired, shortage.entity, time + repaired.acts.count - plan->acts.count,
-                          &slot)) {
+    for (uint32_t i = 0, slot; i < addition.count; i++)
+        if (!plan_add_row(&repaired, shortage.entity,
+                          addition.time + repaired.acts.count - plan->acts.count, &slot)) {
             search->is_too_long |= repaired.acts.count > ARRANGEMENT_LIMIT;
             return false;
         }
+    *addition.has_shared |= repaired.has_shared_parent;
     repaired.shares_parents = true;
     return !is_spent(search) && pursue(search, &repaired);
 }
@@ -77,12 +86,17 @@ static bool mend_shortage(Search *search, const Plan *plan, Shortage shortage)
     uint32_t most = shortage.count > planned ? shortage.count - planned : 1;
     uint32_t fewest = most > held ? most - held : most;
     /* A stored reference was sent to an earlier act, so its row has to come first of all. */
-    uint32_t time = shortage.is_reference ? 0 : shortage.time;
-    uint32_t other_time = shortage.is_reference ? shortage.time : 0;
-    return add_rows(search, plan, shortage, fewest, time, true) ||
-           (fewest != most && add_rows(search, plan, shortage, most, time, true)) ||
-           (shortage.time > 0 && add_rows(search, plan, shortage, most, other_time, true)) ||
-           (plan->slots.count > 0 && add_rows(search, plan, shortage, most, time, false));
+    bool is_stored = shortage.reference && shortage.reference->root != ROOT_INPUT;
+    bool may_come_first = !shortage.reference && shortage.time > 0;
+    uint32_t time = is_stored ? 0 : shortage.time;
+    bool has_shared = false;
+    return add_rows(search, plan, shortage, (Addition){fewest, time, true, &has_shared}) ||
+           (fewest != most &&
+            add_rows(search, plan, shortage, (Addition){most, time, true, &has_shared})) ||
+           (may_come_first &&
+            add_rows(search, plan, shortage, (Addition){most, 0, true, &has_shared})) ||
+           (has_shared &&
+            add_rows(search, plan, shortage, (Addition){most, time, false, &has_shared}));
 }
 
 static bool mend_state(Search *search, const Plan *plan, const Slack *slack, const Value *wanted)
@@ -409,8 +423,11 @@ bool goal_reach(const Script *script, const Goal *goal, Reached *reached)
     Goal bare = *goal;
     Reached without;
     bare.subject = SUBJECT_NOTHING;
-    if (reached->is_hopeless || reached->needs_broken_invariant ||
-        !can_do_without_rows(script, goal) || !reach(script, &bare, &without))
+    bool reads_rows = goal->guide && (goal->guide->selector == SELECTOR_RELATED ||
+                                      goal->guide->selector == SELECTOR_ROW_SET);
+    if (reached->is_hopeless || (reads_rows && reached->was_arranged) ||
+        reached->needs_broken_invariant || !can_do_without_rows(script, goal) ||
+        !reach(script, &bare, &without))
         return false;
     *reached = without;
     return true;
