@@ -15,7 +15,7 @@ static const char *render(Text *out, Audit *audit, const Scenario *scenario)
     suite.scenarios = (Scenarios){&scenario, 1, 1};
     suite.spec_digest = suite.contract_digest = audit->result->spec_digest;
     suite_write(out, &suite, audit->request.max_version);
-    return ".suite.json";
+    return AUTHORED_SUITE_EXTENSION;
 }
 
 static bool holds_already(Arena *arena, const char *path, const Text *text)

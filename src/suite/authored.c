@@ -190,7 +190,8 @@ static Strings find_files(Arena *arena, const char *path, Diags *diags)
         diag_error(diags, (Span){0}, code, "%s", failure.message);
     EACH (name, names) {
         const char *file = path_join(arena, path, *name);
-        if ((string_ends_with(file, ".yaml") || string_ends_with(file, ".yml")) &&
+        if ((string_ends_with(file, ".yaml") || string_ends_with(file, ".yml") ||
+             string_ends_with(file, AUTHORED_SUITE_EXTENSION)) &&
             file_kind(file) != FILE_FOLDER)
             PUSH(arena, paths, file);
     }
@@ -202,6 +203,39 @@ static Strings find_files(Arena *arena, const char *path, Diags *diags)
     return paths;
 }
 
+static Scenarios read_as_suite(Arena *arena, const char *path, Diags *diags)
+{
+    Failure failure = {.arena = arena};
+    const Suite *suite = suite_read_file(arena, path, &failure);
+    Scenarios scenarios = {0};
+    if (suite)
+        EACH (scenario, suite->scenarios)
+            if ((*scenario)->is_authored)
+                PUSH(arena, scenarios, *scenario);
+    if (suite && scenarios.count < suite->scenarios.count)
+        fail_with(&failure, "%s holds a scenario whose id is not `<domain>/authored/<name>`", path);
+    if (failure.message)
+        diag_error(diags, (Span){0}, author_code(diags->arena, AUTHOR_UNREADABLE), "%s",
+                   failure.message);
+    return scenarios;
+}
+
+/* `name` is where the file names its scenario. */
+static Scenarios read_scenarios(Arena *arena, const Model *model, const char *path, Span *name,
+                                Diags *diags)
+{
+    if (string_ends_with(path, AUTHORED_SUITE_EXTENSION))
+        return read_as_suite(arena, path, diags);
+    const Yaml *root = read_document(arena, path, diags);
+    const Scenario *scenario = root ? author_scenario(arena, model, root, diags) : NULL;
+    Scenarios scenarios = {0};
+    if (scenario) {
+        *name = yaml_get(root, "scenario")->span;
+        PUSH(arena, scenarios, scenario);
+    }
+    return scenarios;
+}
+
 bool authored_load(Arena *arena, const Model *model, const char *path, Scenarios *scenarios,
                    Diags *diags)
 {
@@ -209,19 +243,18 @@ bool authored_load(Arena *arena, const Model *model, const char *path, Scenarios
     Map files_by_id = {0};
     Strings files = find_files(arena, path, diags);
     EACH (file, files) {
-        const Yaml *root = read_document(arena, *file, diags);
-        const Scenario *scenario = root ? author_scenario(arena, model, root, diags) : NULL;
-        if (!scenario)
-            continue;
-        const char *other = map_get_string(&files_by_id, scenario->id);
-        if (other) {
-            diag_error(diags, yaml_get(root, "scenario")->span,
-                       author_code(diags->arena, AUTHOR_DUPLICATE), "%s also declares %s", other,
-                       scenario->id);
-            continue;
+        Span name = {0};
+        Scenarios read = read_scenarios(arena, model, *file, &name, diags);
+        EACH (scenario, read) {
+            const char *other = map_get_string(&files_by_id, (*scenario)->id);
+            if (other) {
+                diag_error(diags, name, author_code(diags->arena, AUTHOR_DUPLICATE),
+                           "%s also declares %s", other, (*scenario)->id);
+                continue;
+            }
+            map_put_string(arena, &files_by_id, (*scenario)->id, *file);
+            PUSH(arena, *scenarios, *scenario);
         }
-        map_put_string(arena, &files_by_id, scenario->id, *file);
-        PUSH(arena, *scenarios, scenario);
     }
     scenarios_sort(scenarios);
     return errors == diags->error_count;

@@ -4,6 +4,9 @@
 #include "model/model.h"
 #include "suite/suite.h"
 
+/* A scenario that no version can say is kept beside the others as a suite, in a file named so. */
+#define AUTHORED_SUITE_EXTENSION ".suite.json"
+
 /* `path` is a file or a folder. In byte order of id; false after any error. */
 bool authored_load(Arena *arena, const Model *model, const char *path, Scenarios *scenarios,
                    Diags *diags);

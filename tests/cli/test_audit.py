@@ -190,6 +190,17 @@ class Corpus(AuditTest):
                 found = {mutant["id"]: mutant["verdict"] for mutant in report["mutants"]}
                 self.assertEqual({mutant: found.get(mutant) for mutant in expected}, expected)
 
+    def test_every_trace_is_written_as_a_scenario_that_kills_its_mutant(self):
+        """On the clock's boundary, a trace needs steps that only a suite has."""
+        spec, folder = self.case("boundary-on-the-clock"), self.folder()
+        suite, written = folder / "suite.json", folder / "scenarios"
+        self.specmut("synthesize", "--path", spec, "--max-suite-version", 34, "--out", suite, status=0)
+        audit = ["--path", spec, "--suite", suite]
+        traced = [m["id"] for m in self.detail(*audit, "--write-scenarios", written)["mutants"] if "trace" in m]
+        self.assertTrue(list(written.glob("*.suite.json")))
+        after = by_id(self.detail(*audit, "--scenarios", written))
+        self.assertEqual({after[mutant]["verdict"] for mutant in traced}, {"killed"})
+
     def test_an_older_suite_misses_the_contact_write(self):
         written = self.folder()
         audit = ["--path", self.corpus("ess-oracle-fixture"), "--suite", self.corpus("suites/ess-oracle-fixture.json")]
