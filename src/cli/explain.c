@@ -21,8 +21,8 @@ static bool explain_listed_site(Cli *cli, const Site *site)
            (!location.file || cli_print_line(cli, "at %s:%u:%u", location.file, location.start.line,
                                              location.start.column)) &&
            cli_print_line(
-               cli,
-               "This site has no mutant. `specmut audit --allow %s` keeps it from blocking exit 0.",
+               cli, "This site has no mutant. It blocks exit 0%s, unless you give `--allow %s`.",
+               site->kind == SITE_UNAVAILABLE ? "" : " only under `--fail-on-unmutated`",
                site->reason);
 }
 

@@ -14,7 +14,12 @@ const Spec *input_spec(Cli *cli)
     const char *path = input_path(cli);
     Diags diags = {.arena = cli->arena};
     const Spec *spec = load_spec(cli->arena, path, &diags);
-    cli_note_diags(cli->arena, &diags);
+    /* Advice on a valid specification is for `validate`; elsewhere it would bury the findings. */
+    Diags shown = {.arena = cli->arena};
+    EACH (diag, diags.list)
+        if (diag->severity != SEVERITY_WARNING || cli->arguments.subcommand == SUBCOMMAND_VALIDATE)
+            PUSH(cli->arena, shown.list, *diag);
+    cli_note_diags(cli->arena, &shown);
     if (!spec)
         cli_stop(cli, EXIT_FAILED,
                  "the specification in %s has %u error(s); mend them and run `specmut validate "
