@@ -9,7 +9,7 @@ const char *kept_string(Worker *worker, const char *text)
 
 FailingStep *failing_step_of(Worker *worker, ScenarioResult result)
 {
-    FailingStep step = {.step = result.step,
+    FailingStep step = {.step = result.step + 1,
                         .message = kept_string(worker, result.message),
                         .expected = kept_string(worker, result.expected),
                         .actual = kept_string(worker, result.actual)};

@@ -59,7 +59,7 @@ const char *exclusion_reason(Exclusion exclusion);
 
 typedef struct FailingStep {
     const char *scenario; /* NULL if not recorded */
-    uint32_t step;
+    uint32_t step;        /* from 1 */
     const char *message;
     const char *expected;
     const char *actual;

@@ -122,6 +122,24 @@ static void a24_what_the_baseline_did_not_execute_is_excluded(void **state)
     assert_string_equal(strings_join(test->arena, scored(test)->excluded, " "), SECOND);
 }
 
+static void a24_a68_a_removed_scenario_is_not_listed(void **state)
+{
+    Case *test = declared_case(state);
+    add_scenario(test, THIRD, STATUS_SKIPPED);
+    add_scenario(test, ADDED, STATUS_SKIPPED);
+    add_scenario(test, AUTHORED, STATUS_FAILED);
+    PUSH(test->arena, ((KnownFailures *)test->run.known)->failures,
+         (DeclaredFailure){AUTHORED, "a bug", "T-2"});
+    PUSH(test->arena, test->evidence.removed, SECOND);
+    PUSH(test->arena, test->evidence.removed, "a.Nothing/outcome/like-this");
+    PUSH(test->arena, test->evidence.removed, ADDED);
+    add_trial(test, THIRD, PREDICTS_FAILURE, STATUS_FAILED);
+    assert_scored(test, VERDICT_INCONCLUSIVE, CAUSE_UNSUPPORTED);
+    assert_string_equal(strings_join(test->arena, scored(test)->excluded, " "), THIRD);
+    assert_int_equal(scored(test)->exclusions.count, 1);
+    assert_string_equal(scored(test)->exclusions.items->scenario, AUTHORED);
+}
+
 static void a25_a_baseline_with_no_pass_is_refused(void **state)
 {
     Case *test = new_case(state, STATUS_UNSUPPORTED, STATUS_SKIPPED);
@@ -189,8 +207,11 @@ static void a29f_a_proof_with_a_hidden_scenario_is_inconclusive(void **state)
     Case *test = new_case(state, STATUS_PASSED, STATUS_UNSUPPORTED);
     prove(test);
     add_refusal(test, "ESS-SYNTH-003");
+    add_scenario(test, THIRD, STATUS_UNSUPPORTED);
     add_trial(test, SECOND, PREDICTS_PASS, STATUS_PASSED);
+    add_trial(test, THIRD, PREDICTS_PASS, STATUS_PASSED);
     assert_scored(test, VERDICT_INCONCLUSIVE, CAUSE_UNSUPPORTED);
+    assert_contains(scored(test)->cause_detail, SECOND);
 }
 
 static void a29g_a_proof_is_equivalent_unless_a_scenario_erred_without_a_refusal(void **state)
@@ -236,6 +257,11 @@ static void a29j_an_error_is_inconclusive_and_never_a_kill(void **state)
     assert_scored(test, VERDICT_INCONCLUSIVE, CAUSE_UNSUPPORTED);
     Trial *worse = add_trial(test, ADDED, PREDICTS_FAILURE, STATUS_ERROR);
     assert_scored(test, VERDICT_INCONCLUSIVE, CAUSE_TARGET_ERROR);
+    worse->is_fixed = true;
+    worse = add_trial(test, AUTHORED, PREDICTS_FAILURE, STATUS_UNSUPPORTED) - 1;
+    assert_scored(test, VERDICT_INCONCLUSIVE, CAUSE_TARGET_ERROR);
+    assert_contains(scored(test)->cause_detail,
+                    "`" ADDED "` ended `error` on the mutant's interpreter");
     worse->observed.crashed = true;
     assert_scored(test, VERDICT_INCONCLUSIVE, CAUSE_CRASHED);
     worse->observed.timed_out = true;
@@ -260,7 +286,9 @@ static void a29k_a_changed_suite_that_passes_survives(void **state)
     assert_scored(test, VERDICT_SURVIVED, CAUSE_SEARCH_LIMIT);
     assert_string_equal(scored(test)->cause_detail, "nothing was found");
     add_trial(test, FIRST, PREDICTS_FAILURE, STATUS_PASSED);
+    add_trial(test, ADDED, PREDICTS_FAILURE, STATUS_PASSED);
     assert_scored(test, VERDICT_SURVIVED, CAUSE_TARGET_DISAGREES);
+    assert_contains(scored(test)->cause_detail, FIRST);
 }
 
 static void refuse_in_baseline(Case *test, const char *code, const char *scenario,
@@ -420,6 +448,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a23_a_failed_or_erring_baseline_is_refused),
         ARENA_TEST(a24_what_the_baseline_did_not_execute_is_excluded),
+        ARENA_TEST(a24_a68_a_removed_scenario_is_not_listed),
         ARENA_TEST(a25_a_baseline_with_no_pass_is_refused),
         ARENA_TEST(a29c_an_unusable_report_is_inconclusive_unless_the_suite_is_unchanged),
         ARENA_TEST(a29d_every_eligible_failure_is_a_killer),

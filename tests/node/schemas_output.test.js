@@ -92,6 +92,20 @@ test("an emission", () => {
   }
 });
 
+test("a detail report, and the forecast of an emission and of a pack", () => {
+  const audit = ["audit", "--path", BILLING, "--class", "all"];
+  const detail = ["--report", "detail=d.json", "--report", "html=r.html"];
+  assertTellsBroken("audit", specmut(...audit, ...detail, ...FAULTY_SERVICE)("d.json"), [
+    (broken) => (withVerdict(broken, "inconclusive").cause = "bad-luck"),
+    (broken) => delete broken.mutants[0].location.line,
+  ]);
+  for (const pack of [[], ["--pack"]]) {
+    const forecast = specmut(...audit, "--emit", "out", ...pack)("out/specmut-emission.json");
+    assertAccepted("audit", forecast.audit);
+    assertTellsBroken("emission", forecast, [(broken) => delete broken.baseline.suite_digest]);
+  }
+});
+
 test("the records of a run under a declaration", () => {
   const read = specmut(
     ...["run", "--path", BILLING, "--report-out", "report.json"],
