@@ -5,9 +5,6 @@
 #include "suite/form.h"
 #include "suite/members.h"
 
-/* Two centuries, in seconds: twice what a guard may add to `now`. */
-#define LONGEST_OFFSET (200LL * 366 * 24 * 60 * 60)
-
 typedef struct SuiteReader {
     Arena *arena;
     const char *path;

@@ -190,6 +190,8 @@ typedef struct SuiteDelta {
     Refusals removed_refusals;
 } SuiteDelta;
 
+/* Of a now_offset or hold_now, in seconds: twice the century that a guard may add to `now`. */
+#define LONGEST_OFFSET (200LL * 365 * 24 * 60 * 60)
 #define SUITE_VERSION_PREFIX "ess-conformance/"
 enum { SUITE_OLDEST_WRITTEN = 34, SUITE_NEWEST = 63 };
 

@@ -63,7 +63,8 @@ static const Value *spell_clock(Arena *arena, const Value *value)
     Number seconds;
     int64_t whole;
     if (value->kind != VALUE_TEXT || !instant_parse(value->text, value->length, &seconds) ||
-        !number_to_int64(seconds, &whole))
+        !number_to_int64(seconds, &whole) || whole < SYNTHESIS_NOW - LONGEST_OFFSET ||
+        whole > SYNTHESIS_NOW + LONGEST_OFFSET)
         return NULL;
     return value_reference(
         arena, (Reference){.kind = REFERENCE_NOW_OFFSET, .seconds = whole - SYNTHESIS_NOW});
