@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from measure import ROOT, Cost, Row, Stopwatch, TooSlow, duration, figure, note, publish, table, verdict
+from measure import ROOT, Cost, Goals, Row, Stopwatch, TooSlow, duration, figure, note, publish, table
 from routes import INTERPRETED, ROUTES, Subject
 from shapes import write_shape
 
@@ -37,22 +37,16 @@ class Bench:
             for folder in sorted(folders, key=lambda folder: (folder.parent.name, folder.name))
             if (folder / "system.yaml").exists()
         }
-        self.goals: list[Row] = []
+        self.goals = Goals()
 
     def generate(self, shape: str, size: int) -> Subject:
         folder = self.watch.scratch / f"{shape}-{size}"
         return Subject(self.watch, write_shape(shape, size, folder, self.seed))
 
-    def at_least(self, what: str, measured: float, goal: float, unit: str = "×") -> None:
-        self.goals.append([what, figure(measured) + unit, f"at least {goal:,g}{unit}", verdict(measured >= goal)])
-
-    def at_most(self, what: str, measured: float, goal: float, unit: str = "×") -> None:
-        self.goals.append([what, figure(measured) + unit, f"at most {goal:,g}{unit}", verdict(measured <= goal)])
-
     def pack_goal(self, subject: Subject, name: str, goal: int) -> None:
         if "pack" in self.routes and subject.cost("pack"):
             saving = subject.emitted_scenarios / subject.packed_scenarios
-            self.at_least(f"Scenarios of a full emission against a pack's, {name}", saving, goal)
+            self.goals.at_least(f"Scenarios of a full emission against a pack's, {name}", saving, goal)
 
 
 def seconds_without_reuse(subject: Subject) -> float:
@@ -83,11 +77,11 @@ def headline(bench: Bench) -> dict[str, str]:
     afresh = seconds_without_reuse(large)
     mutants = len(large.mutant_ids)
     at = f"{LARGE_OUTCOMES:,} outcomes"
-    bench.at_least(f"Mutants a second, {at}, `--jobs 2`", mutants / two.seconds, 5000, "")
-    bench.at_most("Peak memory of that audit", two.megabytes, 220, " MB")
-    bench.at_most("That audit against one `run`, both on one thread", one.seconds / run.seconds, 15)
-    bench.at_least("`--no-reuse` against that audit", afresh / one.seconds, 30)
-    bench.at_least("`--jobs 1` against `--jobs 2`", one.seconds / two.seconds, 1.7)
+    bench.goals.at_least(f"Mutants a second, {at}, `--jobs 2`", mutants / two.seconds, 5000, "")
+    bench.goals.at_most("Peak memory of that audit", two.megabytes, 220, " MB")
+    bench.goals.at_most("That audit against one `run`, both on one thread", one.seconds / run.seconds, 15)
+    bench.goals.at_least("`--no-reuse` against that audit", afresh / one.seconds, 30)
+    bench.goals.at_least("`--jobs 1` against `--jobs 2`", one.seconds / two.seconds, 1.7)
     rows = [
         audit_row(at, "`--jobs 1`", mutants, one),
         audit_row(at, "`--jobs 2`", mutants, two),
@@ -97,7 +91,7 @@ def headline(bench: Bench) -> dict[str, str]:
     cost = medium.audit(*INTERPRETED)
     rows.append(audit_row(f"{MEDIUM_OUTCOMES} outcomes", "`--jobs 1`", len(medium.mutant_ids), cost))
     saving = seconds_without_reuse(medium) / cost.seconds
-    bench.at_least(f"`--no-reuse` against reuse, {MEDIUM_OUTCOMES} outcomes", saving, 10)
+    bench.goals.at_least(f"`--no-reuse` against reuse, {MEDIUM_OUTCOMES} outcomes", saving, 10)
     return {"headline": table(["Input", "Audit", "Mutants", "Time", "Mutants a second", "Peak MB"], rows)}
 
 
@@ -133,7 +127,7 @@ def real(bench: Bench) -> dict[str, str]:
         job = subject.job
         rows.append([name, str(job.outcomes), *audit_row(name, "", job.mutants, audit)[2:], f"{figure(ratios[name])}×"])
     worst = max(ratios, key=ratios.__getitem__)
-    bench.at_most(f"An audit against one `run`, at worst ({worst})", ratios[worst], 25)
+    bench.goals.at_most(f"An audit against one `run`, at worst ({worst})", ratios[worst], 25)
     if "corpus/inbox" in bench.real:
         bench.pack_goal(bench.real["corpus/inbox"], "corpus/inbox", 10)
     header = ["Input", "Outcomes", "Mutants", "Audit", "Mutants a second", "Peak MB", "Against `run`"]
@@ -172,7 +166,7 @@ def shapes(bench: Bench) -> dict[str, str]:
         bench.pack_goal(bench.generated("domains", LARGE_OUTCOMES), f"{LARGE_OUTCOMES:,} outcomes", 200)
     total = len(bench.sizes) * len(bench.routes)
     what = f"Shapes and routes where 10× the size costs at most {MOST_GROWTH}×, or {MOST_GROWTH_PER_UNIT}× a unit"
-    bench.goals.append([what, f"{total - misses} of {total}", "all", verdict(not misses)])
+    bench.goals.add(what, f"{total - misses} of {total}", "all", not misses)
     return {
         "shape routes": costs_table(bench, subjects),
         "growth": table(["time / memory", "suite's job / audit's job", *bench.routes], growth),
@@ -197,7 +191,7 @@ def reports(bench: Bench) -> dict[str, str]:
         f"{MEDIUM_OUTCOMES} outcomes": bench.generated("domains", MEDIUM_OUTCOMES),
     }
     rows = [row for name, subject in subjects.items() for row in report_rows(bench, name, subject)]
-    bench.at_most("A report against the audit that it describes, at worst", max(share for _, share in rows), 1)
+    bench.goals.at_most("A report against the audit that it describes, at worst", max(share for _, share in rows), 1)
     header = ["Input", "Report", "Audit with it", "Time added", "Peak MB", "kB written"]
     return {"reports": table(header, (row for row, _ in rows))}
 
@@ -235,8 +229,8 @@ def main() -> None:
                 for name, text in PARTS[part](bench).items():
                     publish(name, text, options.page)
             except TooSlow:
-                bench.goals.append([f"The part `{part}`", TOO_SLOW, f"{options.limit:g} s a command", verdict(False)])
-        publish("goals", table(["Figure", "Measured", "Goal", ""], bench.goals), options.page)
+                bench.goals.add(f"The part `{part}`", TOO_SLOW, f"{options.limit:g} s a command", False)
+        publish("goals", bench.goals.table(), options.page)
 
 
 if __name__ == "__main__":

@@ -111,14 +111,27 @@ def duration(seconds: float) -> str:
     return f"{figure(seconds * 1000)} ms" if seconds < 0.9995 else f"{seconds:,.2f} s"
 
 
-def verdict(is_met: bool) -> str:
-    return "met" if is_met else "**missed**"
-
-
 def table(header: Row, rows: Iterable[Row]) -> str:
     lines = [f"| {' | '.join(row)} |" for row in (header, *rows)]
     lines.insert(1, "|---" * len(header) + "|")
     return "\n".join(lines)
+
+
+class Goals:
+    def __init__(self) -> None:
+        self.rows: list[Row] = []
+
+    def add(self, what: str, measured: str, goal: str, is_met: bool) -> None:
+        self.rows.append([what, measured, goal, "met" if is_met else "**missed**"])
+
+    def at_least(self, what: str, measured: float, goal: float, unit: str = "×") -> None:
+        self.add(what, figure(measured) + unit, f"at least {goal:,g}{unit}", measured >= goal)
+
+    def at_most(self, what: str, measured: float, goal: float, unit: str = "×") -> None:
+        self.add(what, figure(measured) + unit, f"at most {goal:,g}{unit}", measured <= goal)
+
+    def table(self) -> str:
+        return table(["Figure", "Measured", "Goal", ""], self.rows)
 
 
 def publish(name: str, text: str, page: Path | None) -> None:
