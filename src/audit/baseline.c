@@ -166,6 +166,19 @@ static void index_performer(Arena *arena, Map *by_site, Map *witnessed, const ch
         add_distinct(arena, refusals, refusal);
 }
 
+/* `<class>/<binding>`, for the class of mutant that only this refused clause could kill. */
+static const char *binding_site(Arena *arena, const Refusal *refusal)
+{
+    static const char *const classes[][2] = {{"mapping", "binding-mapping"},
+                                             {"on-failure", "binding-policy"},
+                                             {"condition-false", "binding-condition"}};
+    Strings parts = split_at_slashes(arena, refusal->scenario);
+    for (size_t i = 0; parts.count == 3 && i < COUNT_OF(classes); i++)
+        if (string_equal(parts.items[1], "binding") && string_equal(parts.items[2], classes[i][0]))
+            return outcome_site(arena, classes[i][1], parts.items[0]);
+    return NULL;
+}
+
 static Map index_refusals(Arena *arena, BaselineRun run)
 {
     Map by_site = {0};
@@ -176,6 +189,8 @@ static Map index_refusals(Arena *arena, BaselineRun run)
         const char *site = sort_key_site(arena, refusal);
         if (!site)
             site = unwitnessed_site(arena, refusal, &witnessed);
+        if (!site)
+            site = binding_site(arena, refusal);
         if (site)
             add_distinct(arena, refusals_of_site(arena, &by_site, site), refusal);
     }
@@ -195,6 +210,9 @@ Refusals baseline_refusals_at(Arena *scratch, const Baseline *baseline, const ch
     const Refusals *refusals = NULL;
     if (parts.count > 1)
         refusals = map_get_string(&baseline->refusals_by_site, parts.items[1]);
+    if (!refusals && parts.count > 1)
+        refusals = map_get_string(&baseline->refusals_by_site,
+                                  outcome_site(scratch, parts.items[0], parts.items[1]));
     if (!refusals && parts.count > 2)
         refusals = map_get_string(&baseline->refusals_by_site,
                                   outcome_site(scratch, parts.items[1], parts.items[2]));

@@ -111,6 +111,11 @@ static void find_cause(const Diagnosis *diagnosis, Scenarios leads)
         record_cause(diagnosis, CAUSE_UNOBSERVED, remedy);
         return;
     }
+    const char *obstacle = prove_unsupported(arena, prover, diagnosis->site);
+    if (obstacle && !leads.count) {
+        record_cause(diagnosis, CAUSE_UNSUPPORTED, obstacle);
+        return;
+    }
     Trace trace = prove_trace(arena, prover, diagnosis->site, leads);
     record_trace(diagnosis, trace);
     /* A looser rule excuses the mutant's own suite, but not a given one that could catch it. */

@@ -38,6 +38,8 @@ Verdict verdict_of(Facts facts)
         return VERDICT_INCONCLUSIVE;
     if (facts.equivalent && !facts.has_no_witness && (facts.refused || !facts.erred))
         return VERDICT_EQUIVALENT;
+    if (facts.is_unsupported)
+        return VERDICT_INCONCLUSIVE;
     if (facts.refused || facts.unchanged)
         return VERDICT_UNWITNESSED;
     if (facts.erred || facts.hidden || facts.has_no_witness)
@@ -168,6 +170,25 @@ static Exclusions exclusions_of(const Scoring *scoring)
     return exclusions;
 }
 
+static const Refusal *first_refusal(const MutantResult *mutant)
+{
+    Refusals refusals =
+        mutant->baseline_refusals.count ? mutant->baseline_refusals : mutant->added_refusals;
+    return refusals.count ? refusals.items : NULL;
+}
+
+static bool awaits_a_cause(const MutantResult *mutant)
+{
+    return mutant->cause == CAUSE_NONE || mutant->cause == CAUSE_SEARCH_LIMIT;
+}
+
+static bool rests_on_unsupported(const MutantResult *mutant)
+{
+    const Refusal *first = first_refusal(mutant);
+    return mutant->cause == CAUSE_UNSUPPORTED ||
+           (awaits_a_cause(mutant) && first && string_equal(first->code, "ESS-SYNTH-006"));
+}
+
 static Facts gather_facts(Scoring *scoring)
 {
     const Baseline *baseline = scoring->baseline;
@@ -190,6 +211,7 @@ static Facts gather_facts(Scoring *scoring)
             baseline->run.known && count_removed(scoring, STATUS_PASSED) == baseline->passed_count,
         .unchanged = !tally->changes_suite && !evidence->removed.count && !baseline->ran_fixed,
         .disagrees = tally->disagreeing != NULL,
+        .is_unsupported = rests_on_unsupported(mutant),
     };
 }
 
@@ -264,15 +286,12 @@ static bool blame_baseline(Scoring *scoring, Facts facts)
 static void blame_synthesis(Scoring *scoring, Facts facts)
 {
     const MutantResult *mutant = scoring->mutant;
-    Refusals refusals =
-        mutant->baseline_refusals.count ? mutant->baseline_refusals : mutant->added_refusals;
-    if (refusals.count) {
-        const Refusal *first = refusals.items;
-        set_cause(
-            scoring,
-            string_equal(first->code, "ESS-SYNTH-006") ? CAUSE_UNSUPPORTED : CAUSE_UNREACHABLE,
-            "synthesis refused `%s` (%s)%s%s", first->scenario ? first->scenario : first->subject,
-            first->code, first->reason ? ": " : "", first->reason ? first->reason : "");
+    const Refusal *first = first_refusal(mutant);
+    if (first) {
+        set_cause(scoring, facts.is_unsupported ? CAUSE_UNSUPPORTED : CAUSE_UNREACHABLE,
+                  "synthesis refused `%s` (%s)%s%s",
+                  first->scenario ? first->scenario : first->subject, first->code,
+                  first->reason ? ": " : "", first->reason ? first->reason : "");
     } else if (facts.refused) {
         set_cause(scoring, CAUSE_UNREACHABLE, "its suite has more refusals than the baseline's");
     } else if (mutant->cause == CAUSE_NONE) {
@@ -291,7 +310,7 @@ static void assign_cause(Scoring *scoring, Facts facts)
     } else if (mutant->unscored) {
         set_cause(scoring, scoring->evidence->unscored_cause, "%s", mutant->unscored);
     } else if (!blame_target(scoring) && !blame_baseline(scoring, facts) &&
-               (mutant->cause == CAUSE_NONE || mutant->cause == CAUSE_SEARCH_LIMIT)) {
+               awaits_a_cause(mutant)) {
         blame_synthesis(scoring, facts);
     }
 }

@@ -48,6 +48,7 @@ typedef struct Facts {
     bool has_no_witness; /* W */
     bool unchanged;      /* U */
     bool disagrees;      /* the target failed what the original's model passes */
+    bool is_unsupported; /* it rests on a construct that no scenario can drive */
 } Facts;
 
 /* A29, from row c on. */

@@ -32,6 +32,11 @@ const char *prove_unobserved(Arena *arena, const Prover *prover, const Site *sit
  * fail its suite (A2): which value. Else NULL. */
 const char *prove_looser(Arena *arena, const Prover *prover, const Site *site);
 
+/* If the edit lies in a construct that no scenario can drive: which, and where. Else NULL. */
+const char *prove_unsupported(Arena *arena, const Prover *prover, const Site *site);
+/* A note at each such construct. */
+void prove_note_unsupported(const Spec *spec, Diags *diags);
+
 typedef struct Trace {
     /* Passes on the original and fails on the mutant; its id is `<domain>/authored/<name>`. NULL if
      * the search found none. */

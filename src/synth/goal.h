@@ -55,6 +55,7 @@ typedef struct Reached {
     bool is_hopeless;  /* no rows could help */
     bool was_arranged; /* the rows were there, and the request was the trouble */
     bool needs_broken_invariant;
+    const Outcome *undecided; /* the latest branch whose guard was unknown in a rehearsal */
 } Reached;
 
 bool goal_reach(const Script *script, const Goal *goal, Reached *reached);

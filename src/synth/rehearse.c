@@ -9,6 +9,7 @@ typedef struct Stage {
     Terms *terms;
     Script script;
     const Row **rows; /* per slot: the row as it was created or adopted */
+    Reached *reached;
 } Stage;
 
 /* Moves a solved value out of the solver's memory, with real identities for placeholders. NULL if
@@ -249,6 +250,8 @@ static Rehearsal rehearse_send(Stage *stage, uint32_t index)
         if (sent->answer.kind == ANSWER_UNDECLARED && act->only_reaches && !request.forced &&
             (act->forces = last_external(stage, act->command)))
             return REHEARSAL_TAUGHT;
+        if (sent->answer.guard_was_unknown)
+            stage->reached->undecided = sent->answer.selected;
         if (!went_as_planned(plan, act, &sent->answer))
             return taught(teach(stage, act, &sent->answer));
         if (act->is_last)
@@ -305,7 +308,7 @@ static bool describe_goal(const Stage *stage, Reached *reached)
 Rehearsal plan_rehearse(Plan *plan, Terms *terms, Reached *reached, uint32_t *astray)
 {
     Stage stage = {plan, terms, *plan->script,
-                   NEW_ARRAY(plan->script->work->solving, const Row *, plan->slots.count)};
+                   NEW_ARRAY(plan->script->work->solving, const Row *, plan->slots.count), reached};
     stage.script.samples = plan->samples;
     for (uint32_t slot = 0; slot < plan->slots.count; slot++)
         stage.rows[slot] = plan->slots.items[slot].adopted;

@@ -1,5 +1,6 @@
 /* Searches for a plan that reaches a goal: rehearse, learn, diagnose, repair. Every bound here is a
  * count, so the result never depends on a clock. */
+#include "synth/obstacles.h"
 #include "synth/plan.h"
 
 enum {
@@ -374,6 +375,20 @@ static void explain_failure(const Search *search, Reached *reached)
     reached->was_arranged = search->has_started;
 }
 
+static void blame_obstacle(Work *work, const Goal *goal, Reached *reached)
+{
+    const Command *command = reached->undecided ? reached->undecided->command : goal->command;
+    Obstacle obstacle = {0};
+    if (reached->undecided)
+        obstacle = guard_obstacle(work->solving, &work->model, reached->undecided);
+    else if (command && !reached->was_arranged)
+        obstacle = command_obstacle(&work->model, command);
+    if (!obstacle.what)
+        return;
+    reached->code = "ESS-SYNTH-006";
+    reached->reason = work_join(work, "it depends on `", command->name, "`: ", obstacle.what, NULL);
+}
+
 static bool reach(const Script *script, const Goal *goal, Reached *reached)
 {
     Work *work = script->work;
@@ -390,6 +405,7 @@ static bool reach(const Script *script, const Goal *goal, Reached *reached)
     adopting.adopts = true;
     bool has_rows = script->world.store.rows.count > 0;
     reached->needs_broken_invariant = false;
+    reached->undecided = NULL;
     /* Rows that exist make the shortest scenario. Failing that, new ones can be made to measure,
      * and where no more can be made the old ones have to be changed. */
     bool is_reached =
@@ -397,8 +413,10 @@ static bool reach(const Script *script, const Goal *goal, Reached *reached)
                               attempt(&search, CLONE(work->scratch, Plan, &adopting), false)) ||
                              attempt_fresh(&search, fresh) ||
                              (has_rows && !goal->row && attempt(&search, &adopting, true)));
-    if (!is_reached)
+    if (!is_reached) {
         explain_failure(&search, reached);
+        blame_obstacle(work, goal, reached);
+    }
     arena_rewind(work->solving, mark);
     return is_reached;
 }
