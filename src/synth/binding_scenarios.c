@@ -253,7 +253,7 @@ static void write_success(Work *work, const Unit *unit)
     }
     Script flow = trigger.script;
     await_consequences(&flow, trigger.dispatch);
-    observe_rows(&flow, trigger.before, NULL, DEPTH_CHANGES, (Rows){0});
+    observe_changes(&flow, trigger.before);
     finish_clause(&flow, trigger.binding, "flow", "leads from its event to its command's effect");
     Script mapping = trigger.script;
     expect_invocation(&mapping, &trigger, 0);

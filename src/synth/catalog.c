@@ -10,6 +10,14 @@ bool view_is_in_scope(const View *view, const Component *scope)
     return !scope || view->domain->owner == scope;
 }
 
+bool view_is_granted(const View *view, const Actor *actor)
+{
+    EACH (reader, view->readers)
+        if (*reader == actor)
+            return true;
+    return false;
+}
+
 static const char *instance_name(Arena *arena, const Entity *entity)
 {
     Text name = {.arena = arena};
@@ -56,7 +64,7 @@ static EntityEntry entity_entry(Arena *arena, const Entity *entity, const Compon
             continue;
         PUSH(arena, entry.views, *view);
         EACH (column, (*view)->columns)
-            if (column->slot && !column->related.path && !(*view)->is_aggregate)
+            if (column->slot && !column->related.path)
                 entry.is_shown[column->slot->index] = true;
     }
     SORT(entry.views, compare_by_telling, NULL);

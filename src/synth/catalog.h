@@ -26,7 +26,7 @@ typedef struct EntityEntry {
     Views views; /* those in scope, the most telling first */
     ViewClaims invariant_claims;
     Preds unpublished_invariants;
-    bool *is_shown;    /* per slot: a view in scope projects it */
+    bool *is_shown;    /* per slot: a view in scope projects or aggregates it */
     Outcomes *readers; /* per slot: the branches whose `when_subject` reads it */
 } EntityEntry;
 
@@ -49,6 +49,7 @@ typedef struct Catalog {
 
 const Catalog *catalog_build(Arena *arena, const Model *model, const Component *scope);
 bool view_is_in_scope(const View *view, const Component *scope);
+bool view_is_granted(const View *view, const Actor *actor);
 bool guard_reads_now(const Guard *guard);
 /* Restates the entities' and types' invariants over the views that publish what they read. */
 void catalog_add_claims(Arena *arena, const Spec *spec, Catalog *catalog);

@@ -73,6 +73,7 @@ static void write_denied(Work *work, const Unit *unit)
     script = reached.before;
     script.names = reached.after.names;
     script.fixtures = reached.after.fixtures;
+    Snapshots snapshots = observe_snapshots(&script, request);
     const Value *input = script_spell_record(&script, request->input);
     EACH (actor, denied) {
         script_add(&script, (Step){.kind = STEP_EXECUTE_COMMAND,
@@ -84,8 +85,7 @@ static void write_denied(Work *work, const Unit *unit)
             &script,
             (Step){.kind = STEP_EXPECT_NOT_GRANTED, .qualifier = (*actor)->name, .flag = true});
     }
-    script.lacks_token = true;
-    observe_rows(&script, script.world, request, DEPTH_ROWS, (Rows){0});
+    observe_unchanged(&script, snapshots);
     script_finish(
         &script, work_join(work, command->name, "/grant/denied", NULL),
         work_join(work, "`", command->name, "` is refused to each actor without its grant", NULL),

@@ -249,8 +249,8 @@ void probe_guard(Script *script, GuardProbe *probe, bool may_break_invariant)
         probe->breaks_invariant = reached.needs_broken_invariant;
         return;
     }
-    *script = reached.after;
-    observe_sent(script, DEPTH_CHANGES, (Rows){0});
+    reached.others = (Rows){0};
+    observe_reached(script, &reached, DEPTH_WRITES);
 }
 
 typedef struct Overlap {
@@ -278,5 +278,5 @@ void probe_overlap(Script *script, const Outcome *outcome)
     goal.data = &overlap;
     Reached reached;
     if (overlap.second && goal_reach(script, &goal, &reached))
-        observe_reached(script, &reached, DEPTH_CHANGES);
+        observe_reached(script, &reached, DEPTH_WRITES);
 }

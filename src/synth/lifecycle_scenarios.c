@@ -35,7 +35,7 @@ static bool send_moves(Script *script, const Outcome *outcome, Reached *reached)
         goal.wants_fresh_rows = true;
         if (!goal_reach(script, &goal, reached))
             continue;
-        observe_reached(script, reached, DEPTH_ROWS);
+        observe_reached(script, reached, DEPTH_WRITES);
         moved = script->sent->answer.subject_after;
     }
     if (moved)

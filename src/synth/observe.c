@@ -207,45 +207,119 @@ static Rows focus_on(const Script *script, const Entity *entity, Rows rows)
     return focus;
 }
 
-void observe_rows(Script *script, World before, const Request *request, Depth depth, Rows also)
+/* The identity, the state, and each slot that the outcome writes or that differs from before. */
+static const bool *written_slots(Work *work, const Sent *sent, const Entity *entity, Rows focus)
+{
+    bool *is_written = NEW_ARRAY(work->scratch, bool, entity->slots.count);
+    is_written[SLOT_IDENTITY] = is_written[SLOT_STATE] = true;
+    EACH (row, focus) {
+        const Row *old = store_find_birth(sent->before.store, entity, (*row)->birth);
+        for (uint32_t slot = SLOT_FIRST_FIELD; slot < entity->slots.count; slot++)
+            is_written[slot] |= !old || !value_equal(old->slots[slot], (*row)->slots[slot]);
+    }
+    const Outcome *outcome = sent->answer.outcome;
+    if (outcome && outcome->entity == entity)
+        EACH (write, model_effect(&work->model, outcome)->sets)
+            is_written[write->target->index] = true;
+    return is_written;
+}
+
+/* Looks at the entities of these rows, and at any that the command could have touched. `writer`
+ * narrows the claims to what it wrote. */
+static void look_at(Script *script, Look look, Rows rows, const Command *command,
+                    const Sent *writer)
 {
     Arena *scratch = script->work->scratch;
-    Rows rows = changed_rows(scratch, before.store.rows, script->world.store.rows);
-    if (depth == DEPTH_ANSWER || (depth == DEPTH_CHANGES && rows.count == 0 && also.count == 0))
-        return;
-    const Command *command = request ? request->command : NULL;
-    const Value *identity = command && command->subject_input
-                                ? value_member(request->input, command->subject_input->name)
-                                : NULL;
-    const Row *subject =
-        identity ? store_find(before.store, command->subject_entity, identity) : NULL;
-    if (subject)
-        PUSH(scratch, rows, subject);
-    EACH (row, also)
-        PUSH(scratch, rows, *row);
     Entities entities = {0};
     EACH (row, rows)
         note_entity(scratch, &entities, (*row)->entity);
-    if (command && depth != DEPTH_CHANGES)
+    if (command)
         EACH (outcome, command->outcomes)
             note_entity(scratch, &entities, (*outcome)->entity);
-    EACH (entity, entities)
-        observe_entity(script, *entity, focus_on(script, *entity, rows),
-                       request ? request->input : NULL, depth == DEPTH_ALL_VIEWS);
+    EACH (entity, entities) {
+        look.entity = *entity;
+        look.focus = focus_on(script, *entity, rows);
+        look.claimed = writer ? written_slots(script->work, writer, *entity, look.focus) : NULL;
+        observe_entity(script, &look);
+    }
 }
 
-void observe_sent(Script *script, Depth depth, Rows also)
+static void add_subject(Arena *arena, Rows *rows, Store store, const Request *request)
 {
-    Sent *sent = script->sent;
-    claim_answer(script, sent);
-    if (!script->is_over)
-        observe_rows(script, sent->before, &sent->request, depth, also);
+    const Command *command = request->command;
+    const Value *identity =
+        command->subject_input ? value_member(request->input, command->subject_input->name) : NULL;
+    const Row *subject = identity ? store_find(store, command->subject_entity, identity) : NULL;
+    if (subject)
+        PUSH(arena, *rows, subject);
+}
+
+Snapshots observe_snapshots(Script *script, const Request *request)
+{
+    Snapshots snapshots = {0};
+    Rows rows = {0};
+    add_subject(script->work->scratch, &rows, script->world.store, request);
+    look_at(script,
+            (Look){.manner = MANNER_SNAPSHOT, .hints = request->input, .snapshots = &snapshots},
+            rows, request->command, NULL);
+    return snapshots;
+}
+
+void observe_changes(Script *script, World before)
+{
+    Rows rows = changed_rows(script->work->scratch, before.store.rows, script->world.store.rows);
+    look_at(script, (Look){.manner = MANNER_CLAIM}, rows, NULL, NULL);
+}
+
+/* The planner's last request, sent after the reads that `prepared` has added to its arrangement. */
+static Script resume(const Reached *reached, const Script *prepared)
+{
+    Script script = reached->after;
+    uint32_t count = script.step_count - reached->before.step_count;
+    if (prepared->step_count == reached->before.step_count)
+        return script;
+    const Step **steps = NEW_ARRAY(script.work->scratch, const Step *, count);
+    const Chain *link = script.steps;
+    for (uint32_t i = count; i-- > 0; link = link->earlier)
+        steps[i] = link->item;
+    script.steps = prepared->steps;
+    script.step_count = prepared->step_count;
+    script.reader = prepared->reader;
+    for (uint32_t i = 0; i < count; i++)
+        script_add(&script, *steps[i]);
+    return script;
 }
 
 void observe_reached(Script *script, const Reached *reached, Depth depth)
 {
-    *script = reached->after;
-    observe_sent(script, depth, reached->others);
+    Sent *sent = reached->after.sent;
+    Arena *scratch = reached->after.work->scratch;
+    Rows rows = changed_rows(scratch, sent->before.store.rows, sent->after.store.rows);
+    bool looks = depth != DEPTH_ANSWER && !reached->after.is_over;
+    bool expects_no_change = looks && depth != DEPTH_WRITES && rows.count == 0;
+    Script prepared = reached->before;
+    Snapshots snapshots =
+        expects_no_change ? observe_snapshots(&prepared, &sent->request) : (Snapshots){0};
+    Rows leaving = {0};
+    EACH (row, rows)
+        if (looks && store_find_birth(sent->before.store, (*row)->entity, (*row)->birth))
+            PUSH(scratch, leaving, *row);
+    look_at(&prepared, (Look){.manner = MANNER_CATCH_UP, .uses_all_views = true}, leaving, NULL,
+            NULL);
+    *script = resume(reached, &prepared);
+    claim_answer(script, sent);
+    observe_unchanged(script, snapshots);
+    if (!looks || (expects_no_change && depth == DEPTH_ROWS && reached->others.count == 0))
+        return;
+    if (depth != DEPTH_WRITES ||
+        (sent->answer.outcome && sent->answer.outcome->action != ACTION_NONE))
+        add_subject(scratch, &rows, sent->before.store, &sent->request);
+    EACH (row, reached->others)
+        PUSH(scratch, rows, *row);
+    look_at(script,
+            (Look){.hints = sent->request.input, .uses_all_views = depth == DEPTH_ALL_VIEWS}, rows,
+            depth == DEPTH_ALL_VIEWS ? sent->request.command : NULL,
+            depth == DEPTH_WRITES ? sent : NULL);
 }
 
 void observe_publications(Script *script, const Event *event)

@@ -10,16 +10,22 @@ void observe_as(Script *script, const Actor *reader)
     script->reader = reader;
 }
 
+static bool must_poll(const Script *script, const View *view)
+{
+    return view->is_eventual || chain_contains(script->lagging, view->source);
+}
+
+static void become_reader(Script *script, const View *view)
+{
+    if (view->readers.count && !view_is_granted(view, script->reader))
+        observe_as(script, view->readers.items[0]);
+}
+
 void observe_read(Script *script, const View *view, const Value *params,
                   const Expectation *const *expectations, size_t count)
 {
-    bool may_read = view->readers.count == 0;
-    EACH (reader, view->readers)
-        may_read |= *reader == script->reader;
-    if (!may_read)
-        observe_as(script, view->readers.items[0]);
-    bool polls =
-        view->is_eventual || script->lacks_token || chain_contains(script->lagging, view->source);
+    become_reader(script, view);
+    bool polls = script->lacks_token || must_poll(script, view);
     if (!polls)
         script_add(script,
                    (Step){.kind = STEP_QUERY_VIEW, .subject = view->name, .values = params});
@@ -139,12 +145,15 @@ static void expect(Work *work, Expectations *expectations, Expectation expectati
 }
 
 static void expect_row(const Script *script, Expectations *expectations, const View *view,
-                       const Value *row)
+                       const Value *row, const bool *claimed)
 {
     Arena *arena = script->work->arena;
     Members claims = {NEW_ARRAY(arena, Member, view->columns.count), 0, view->columns.count};
     for (uint32_t i = 0; i < view->columns.count; i++) {
-        const Field *field = &view->columns.items[i].field;
+        const Column *column = &view->columns.items[i];
+        const Field *field = &column->field;
+        if (claimed && column->slot && !column->related.path && !claimed[column->slot->index])
+            continue;
         bool is_in_place = i < row->object.count && row->object.items[i].name == field->name;
         script_claim(script, &claims, field,
                      is_in_place ? row->object.items[i].value : value_member(row, field->name),
@@ -217,7 +226,7 @@ static bool query(const Script *script, const View *view, const Value *params, V
 }
 
 static void claim_view(Script *script, const View *view, const Value *params, Rows focus,
-                       const ViewAnswer *answer)
+                       const bool *claimed, const ViewAnswer *answer)
 {
     Work *work = script->work;
     Expectations expectations = {0};
@@ -229,13 +238,13 @@ static void claim_view(Script *script, const View *view, const Value *params, Ro
     EACH (row, focus) {
         const ViewRow *shown = shown_row(answer, *row);
         if (shown)
-            expect_row(script, &expectations, view, shown->value);
+            expect_row(script, &expectations, view, shown->value, claimed);
         else if (answer->doubtful_count == 0)
             expect_no_row(script, &expectations, view, *row);
     }
     for (uint32_t i = 0; i < answer->rows.count && i < GROUP_LIMIT; i++)
         if (!answer->rows.items[i].source)
-            expect_row(script, &expectations, view, answer->rows.items[i].value);
+            expect_row(script, &expectations, view, answer->rows.items[i].value, NULL);
     SortKeys keys = answer->rows.count > 1 ? model_ranking(&work->model, view) : (SortKeys){0};
     if (can_rank(view, keys, answer))
         expect(work, &expectations, (Expectation){.kind = EXPECT_RANKED, .order = keys});
@@ -248,8 +257,56 @@ bool observe_view(Script *script, const View *view, const Value *params, Rows fo
     ViewAnswer answer;
     if (!query(script, view, params, &answer))
         return false;
-    claim_view(script, view, params, focus, &answer);
+    claim_view(script, view, params, focus, NULL, &answer);
     return true;
+}
+
+/* Where a view lags, a snapshot of it says nothing, so its rows are claimed both times. */
+static void take_snapshot(Script *script, const Look *look, const View *view, const Value *params,
+                          const ViewAnswer *answer)
+{
+    Snapshots *snapshots = look->snapshots;
+    if (snapshots->count && snapshots->items[snapshots->count - 1].view == view)
+        return;
+    bool is_immediate = !script->lacks_token && !must_poll(script, view);
+    PUSH(script->work->scratch, *snapshots,
+         (Snapshot){view, params, look->focus, is_immediate,
+                    answer->rows.count + answer->doubtful_count});
+    if (!is_immediate) {
+        claim_view(script, view, params, look->focus, NULL, answer);
+        return;
+    }
+    observe_read(script, view, params ? script_spell_record(script, params) : NULL, NULL, 0);
+    script_add(script, (Step){.kind = STEP_SNAPSHOT_VIEW, .subject = view->name});
+}
+
+void observe_unchanged(Script *script, Snapshots snapshots)
+{
+    EACH (snapshot, snapshots) {
+        const View *view = snapshot->view;
+        if (!snapshot->is_taken || must_poll(script, view) || rests_on_murky_rows(script, view)) {
+            observe_view(script, view, snapshot->params, snapshot->focus);
+            continue;
+        }
+        /* With no token to read by, a poll is the only read there is, and it needs a claim. */
+        Expectation bounded = {
+            .kind = EXPECT_COUNTS, .at_least = NO_BOUND, .at_most = snapshot->most_rows};
+        const Expectation *claim =
+            script->lacks_token ? CLONE(script->work->arena, Expectation, &bounded) : NULL;
+        observe_read(script, view,
+                     snapshot->params ? script_spell_record(script, snapshot->params) : NULL,
+                     &claim, claim != NULL);
+        script_add(script, (Step){.kind = STEP_EXPECT_VIEW_UNCHANGED, .subject = view->name});
+    }
+}
+
+static void catch_up(Script *script, const Look *look, const View *view, const Value *params,
+                     const ViewAnswer *answer)
+{
+    bool *is_claimed = NEW_ARRAY(script->work->scratch, bool, look->entity->slots.count);
+    is_claimed[SLOT_IDENTITY] = is_claimed[SLOT_STATE] = true;
+    if (answer->rows.count)
+        claim_view(script, view, params, look->focus, is_claimed, answer);
 }
 
 /* Whether the view has anything to add to the slots already seen. Until the state is seen, any
@@ -265,14 +322,14 @@ static bool tells_more(const Script *script, const View *view, const bool *is_se
 }
 
 /* True if the view shows every row of the focus. */
-static bool observe_focus(Script *script, const View *view, Rows focus, const Value *hints)
+static bool observe_focus(Script *script, const Look *look, const View *view)
 {
     const Value *asked[FOCUS_LIMIT];
     uint32_t asked_count = 0;
     uint32_t shown = 0;
-    for (uint32_t i = 0; i < focus.count || i == 0; i++) {
-        const Row *row = i < focus.count ? focus.items[i] : NULL;
-        const Value *params = observe_params(script, view, row, hints);
+    for (uint32_t i = 0; i < look->focus.count || i == 0; i++) {
+        const Row *row = i < look->focus.count ? look->focus.items[i] : NULL;
+        const Value *params = observe_params(script, view, row, look->hints);
         bool is_repeated = false;
         for (uint32_t j = 0; j < asked_count; j++)
             is_repeated |= !params || value_equal(asked[j], params);
@@ -280,22 +337,35 @@ static bool observe_focus(Script *script, const View *view, Rows focus, const Va
         if (is_repeated || !query(script, view, params, &answer))
             continue;
         asked[asked_count++] = params;
-        claim_view(script, view, params, focus, &answer);
-        EACH (focused, focus)
+        switch (look->manner) {
+        case MANNER_CLAIM:
+            claim_view(script, view, params, look->focus, look->claimed, &answer);
+            break;
+        case MANNER_SNAPSHOT:
+            take_snapshot(script, look, view, params, &answer);
+            break;
+        case MANNER_CATCH_UP:
+            catch_up(script, look, view, params, &answer);
+            break;
+        }
+        EACH (focused, look->focus)
             shown += shown_row(&answer, *focused) != NULL;
     }
-    return asked_count > 0 && shown >= focus.count;
+    return asked_count > 0 && shown >= look->focus.count;
 }
 
-void observe_entity(Script *script, const Entity *entity, Rows focus, const Value *hints,
-                    bool uses_all_views)
+void observe_entity(Script *script, const Look *look)
 {
     Work *work = script->work;
-    bool *is_seen = NEW_ARRAY(work->scratch, bool, entity->slots.count);
-    EACH (view, work->catalog->entities[entity->index].views) {
-        if (!uses_all_views && !tells_more(script, *view, is_seen))
+    bool *is_seen = NEW_ARRAY(work->scratch, bool, look->entity->slots.count);
+    for (uint32_t slot = 0; look->claimed && slot < look->entity->slots.count; slot++)
+        is_seen[slot] = !look->claimed[slot];
+    EACH (view, work->catalog->entities[look->entity->index].views) {
+        if (look->manner == MANNER_CATCH_UP && !(*view)->is_eventual)
             continue;
-        if (!observe_focus(script, *view, focus, hints) || (*view)->is_aggregate)
+        if (!look->uses_all_views && !tells_more(script, *view, is_seen))
+            continue;
+        if (!observe_focus(script, look, *view) || (*view)->is_aggregate)
             continue;
         EACH (column, (*view)->columns)
             if (column->slot && !column->related.path)

@@ -36,7 +36,15 @@ static bool reach_witness(const Script *script, const Outcome *outcome, Reached 
         return (answers_missing_row(script->work, outcome) && goal_reach(script, &goal, reached)) ||
                reach_illegal_move(script, outcome, reached);
     }
-    return goal_reach(script, &goal, reached);
+    /* A like row beside the subject shows a write that reaches further than it should. */
+    Goal accompanied = goal;
+    accompanied.others = outcome->entity;
+    accompanied.other_count = 1;
+    if (outcome->transition)
+        accompanied.other_states = model_move(&script->work->model, outcome->transition)->from;
+    bool changes_subject = outcome->instance_input && outcome->action != ACTION_PRESERVES;
+    return (changes_subject && goal_reach(script, &accompanied, reached)) ||
+           goal_reach(script, &goal, reached);
 }
 
 /* Where a guard leaves less than an hour's room around `now`, only a held clock can take it. */

@@ -33,7 +33,7 @@ static bool ask(Script *script, const Outcome *outcome, const Entity *entity, ui
     Reached reached;
     if (!goal_reach(script, &goal, &reached))
         return false;
-    observe_reached(script, &reached, DEPTH_CHANGES);
+    observe_reached(script, &reached, DEPTH_ROWS);
     return true;
 }
 

@@ -108,6 +108,11 @@ static void pair_sources(Pairing *pairing, Assignments assignments)
     }
 }
 
+static bool is_shown(const Pairing *pairing, const Field *slot)
+{
+    return pairing->work->catalog->entities[pairing->outcome->entity->index].is_shown[slot->index];
+}
+
 /* An input that nothing stores must differ from each field that it could have been meant for. */
 static void pair_unstored_inputs(Pairing *pairing, const Effect *effect, bool by_name)
 {
@@ -124,7 +129,7 @@ static void pair_unstored_inputs(Pairing *pairing, const Effect *effect, bool by
             continue;
         for (uint32_t i = SLOT_FIRST_FIELD; i < entity->slots.count; i++) {
             const Field *slot = &entity->slots.items[i];
-            if ((slot->name == input->path->head) == by_name &&
+            if ((slot->name == input->path->head) == by_name && is_shown(pairing, slot) &&
                 spec_permits(pairing->work->model.spec, type_required(input->type), slot->type) &&
                 !assignments_find(effect->sets, slot->name))
                 want_apart(pairing, *input, holder_of(scratch, ROOT_SUBJECT, slot));
@@ -141,7 +146,8 @@ static void pair_writes(Pairing *pairing, const Effect *effect)
         Holder source;
         Holder old = holder_of(pairing->work->scratch, ROOT_SUBJECT, write->target);
         /* A first write differs from what nothing wrote, unless it is a clearing. */
-        if (source_holder(write->source, write->target, &source) &&
+        if (is_shown(pairing, write->target) &&
+            source_holder(write->source, write->target, &source) &&
             (held_value(&pairing->env, old) || write->source->kind == SOURCE_CLEARED))
             want_apart(pairing, source, old);
     }
@@ -219,7 +225,7 @@ static void send_pairs_apart(Script *script, Pairing *pairing)
         if (left == pairing->apart.count)
             return;
         pairing->apart.count = left;
-        observe_reached(script, &reached, DEPTH_CHANGES);
+        observe_reached(script, &reached, pairing->outcome->is_refusal ? DEPTH_ANSWER : DEPTH_ROWS);
     }
 }
 

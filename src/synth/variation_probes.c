@@ -246,8 +246,8 @@ static void send_variations(Script *script, Varier *varier, const Entity *matche
         drop_seen(varier, script, reached.after.sent, matched ? reached.others.items[0] : NULL);
         if (varier->variations.count == before)
             return;
-        *script = reached.after;
-        observe_sent(script, DEPTH_CHANGES, (Rows){0});
+        reached.others = (Rows){0};
+        observe_reached(script, &reached, DEPTH_WRITES);
     }
 }
 

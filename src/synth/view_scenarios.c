@@ -27,14 +27,6 @@ static void write_view(Work *work, const Unit *unit)
                     "no row that it shows can be arranged");
 }
 
-static bool may_read(const View *view, const Actor *actor)
-{
-    EACH (reader, view->readers)
-        if (*reader == actor)
-            return true;
-    return false;
-}
-
 static void write_denied_reads(Work *work, const Unit *unit)
 {
     const View *view = unit->subject;
@@ -42,7 +34,7 @@ static void write_denied_reads(Work *work, const Unit *unit)
     uint32_t blank = script.step_count;
     const Value *params = observe_params(&script, view, NULL, NULL);
     EACH (actor, work->model.spec->actors) {
-        if ((*actor)->is_system || may_read(view, *actor))
+        if ((*actor)->is_system || view_is_granted(view, *actor))
             continue;
         observe_as(&script, *actor);
         script_add(&script,

@@ -8,12 +8,6 @@ from planted_faults import FAULTS
 
 PLANTED = SPECMUT.with_name("specmut-planted")
 
-# Gaps in synthesis. The test fails once one is closed, so that this list stays true.
-NOT_YET_CAUGHT = {
-    "projection-keeps-cancelled-stays",
-    "void-reaches-every-invoice",
-}
-
 
 class PlantedFaultsTest(CliTest):
     def planted(self, command, target, fault):
@@ -31,9 +25,6 @@ class PlantedFaultsTest(CliTest):
         for name, fault in FAULTS.items():
             with self.subTest(name):
                 done = self.planted("run", fault.target, name)
-                if name in NOT_YET_CAUGHT:
-                    self.assertEqual(done.returncode, 0, "caught now; take it off NOT_YET_CAUGHT")
-                    continue
                 self.assertEqual(done.returncode, 1, done.stdout + done.stderr)
                 self.assertRegex(done.stdout, r"\b[1-9]\d* failed")
 

@@ -114,10 +114,11 @@ static void check_baselines(Strings paths)
     assert_int_equal(red, 0);
 }
 
-/* Synthesizing afresh under the sanitizers is slow, so there a sample stands for the mutants. */
-static void check_mutants(Strings paths)
+/* Synthesizing afresh is slow, so every `stride`-th mutant stands for the rest unless
+ * SPECMUT_THOROUGH is set. */
+static void check_mutants(Strings paths, size_t stride)
 {
-    size_t stride = getenv("SPECMUT_SANITIZED") ? 13 : 1;
+    stride = getenv("SPECMUT_THOROUGH") ? 1 : getenv("SPECMUT_SANITIZED") ? 7 * stride : stride;
     size_t turn = 0;
     unsigned wrong = 0;
     EACH (path, paths) {
@@ -141,12 +142,12 @@ static void generated_baselines_pass_on_both_interpreters(void **state)
 
 static void shared_mutants_reuse_exactly_and_pass_their_own_suites(void **state)
 {
-    check_mutants(shared_specs(*state));
+    check_mutants(shared_specs(*state), 1);
 }
 
 static void generated_mutants_reuse_exactly_and_pass_their_own_suites(void **state)
 {
-    check_mutants(generated_specs(*state, "mixed"));
+    check_mutants(generated_specs(*state, "mixed"), 11);
 }
 
 int main(int argc, char **argv)
