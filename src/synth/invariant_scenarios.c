@@ -53,23 +53,28 @@ static void write_entity_invariants(Work *work, const Unit *unit)
                       outcome_subject(outcome));
 }
 
+/* One row serves every position of its view. Their scenarios share their steps, so a target runs
+ * them once, and the step that fails names the position. */
 static void write_type_invariants(Work *work, const Unit *unit)
 {
-    const TypePosition *position = unit->subject;
+    const TypePosition *first = unit->subject;
+    const TypePosition *end = unit->detail;
     Script script = script_begin(work);
     Reached reached;
-    if (!reach_shown_row(&script, position->view, &reached))
+    if (!reach_shown_row(&script, first->view, &reached))
         return;
-    bool has_claim = false;
-    EACH (claim, position->claims)
-        has_claim |= claim_invariant(&reached.after, *claim, reached.params);
-    if (has_claim)
-        script_finish(&reached.after,
-                      work_join(work, position->type->name, "/invariant/at/", position->view->name,
-                                "/", position->path, NULL),
-                      work_join(work, "`", position->path, "` of `", position->view->name,
-                                "` keeps its type's invariants", NULL),
-                      (Subject){SUBJECT_TYPE, position->type->name, NULL});
+    bool *has_claim = NEW_ARRAY(work->scratch, bool, (size_t)(end - first));
+    for (const TypePosition *position = first; position < end; position++)
+        EACH (claim, position->claims)
+            has_claim[position - first] |= claim_invariant(&reached.after, *claim, reached.params);
+    for (const TypePosition *position = first; position < end; position++)
+        if (has_claim[position - first])
+            script_finish(&reached.after,
+                          work_join(work, position->type->name, "/invariant/at/",
+                                    position->view->name, "/", position->path, NULL),
+                          work_join(work, "the rows of `", position->view->name,
+                                    "` keep their types' invariants", NULL),
+                          (Subject){SUBJECT_TYPE, position->type->name, NULL});
 }
 
 void list_invariant_units(UnitList *list)
@@ -83,6 +88,12 @@ void list_invariant_units(UnitList *list)
             units_cover(list, (*outcome)->command))
             PUSH(list->arena, list->units, (Unit){write_entity_invariants, *outcome, NULL});
     }
-    EACH (position, list->catalog->type_positions)
-        PUSH(list->arena, list->units, (Unit){write_type_invariants, position, NULL});
+    const TypePosition *positions = list->catalog->type_positions.items;
+    uint32_t count = list->catalog->type_positions.count;
+    for (uint32_t first = 0, end = 0; first < count; first = end) {
+        while (end < count && positions[end].view == positions[first].view)
+            end++;
+        PUSH(list->arena, list->units,
+             (Unit){write_type_invariants, &positions[first], &positions[end]});
+    }
 }
