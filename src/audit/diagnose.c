@@ -67,9 +67,12 @@ static Strings kept_strings(Worker *worker, Strings strings)
 static Proof kept_proof(Worker *worker, Proof proof)
 {
     UNSHARE(&worker->keep, proof.overlap_taken_by);
-    return (Proof){kept_string(worker, proof.kind), kept_string(worker, proof.text),
+    return (Proof){kept_string(worker, proof.kind),
+                   kept_string(worker, proof.text),
                    kept_string(worker, proof.unsatisfiable_guard),
-                   kept_string(worker, proof.identical_answer), proof.overlap_taken_by};
+                   kept_string(worker, proof.identical_answer),
+                   proof.overlap_taken_by,
+                   proof.yields_to_a_catch};
 }
 
 /* A scenario that tells the two apart outweighs any wider proof. The three named proofs stand even
@@ -81,8 +84,8 @@ static Proof find_proof(const Diagnosis *diagnosis, bool suite_fails, Scenarios 
     const AuditRequest *request = &diagnosis->audit->request;
     if (!suite_fails && !any_fails_beyond_names(diagnosis, leads))
         return prove_equivalent(arena, diagnosis->audit->prover, diagnosis->site);
-    return request->scored_suite ? (Proof){0}
-                                 : prove_named(arena, diagnosis->audit->prover, diagnosis->site);
+    Proof named = prove_named(arena, diagnosis->audit->prover, diagnosis->site);
+    return request->scored_suite || (!suite_fails && named.yields_to_a_catch) ? (Proof){0} : named;
 }
 
 static void record_trace(const Diagnosis *diagnosis, Trace trace)

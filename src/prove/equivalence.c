@@ -18,6 +18,13 @@ static Proof proved(const char *kind, const char *text)
     return (Proof){.kind = kind, .text = text};
 }
 
+static Situation *new_situation(const Claim *claim, const Command *command)
+{
+    Situation *situation = situation_new(claim->arena, claim->prover, command);
+    situation->knows_origins = true;
+    return situation;
+}
+
 static const Formula *disagree(Solver *solver, Truths left, Truths right)
 {
     const Formula *forward = truths_differ(solver, left, right, SIDE_EITHER);
@@ -26,7 +33,7 @@ static const Formula *disagree(Solver *solver, Truths left, Truths right)
 
 static bool is_never_taken(const Claim *claim, const Outcome *outcome)
 {
-    Situation *situation = situation_new(claim->arena, claim->prover, outcome->command);
+    Situation *situation = new_situation(claim, outcome->command);
     const Formula *is_taken = situation_selects(situation, outcome);
     FreeRow *subject = outcome->instance_input ? situation_subject(situation, outcome) : NULL;
     if (subject)
@@ -80,7 +87,7 @@ static bool selects_the_same_rows(const Claim *claim, const Outcome *outcome, co
         return true;
     if (!before || !after)
         return false;
-    Situation *situation = situation_new(claim->arena, claim->prover, outcome->command);
+    Situation *situation = new_situation(claim, outcome->command);
     FreeRow *row = situation_row(situation, entity);
     solver_require(situation->solver, row->exists);
     if (outcome->selector <= SELECTOR_EXTERNAL)
@@ -111,7 +118,7 @@ static Proof prove_guard(const Claim *claim, const Outcome *outcome)
         if (proof.kind)
             return proof;
     }
-    Situation *situation = situation_new(claim->arena, claim->prover, outcome->command);
+    Situation *situation = new_situation(claim, outcome->command);
     Solver *solver = situation->solver;
     Truths original = situation_guard(situation, outcome, before);
     Truths mutant = situation_guard(situation, outcome, after);
@@ -136,7 +143,7 @@ static Proof prove_guard(const Claim *claim, const Outcome *outcome)
 
 static Proof prove_order(const Claim *claim, const Command *command)
 {
-    Situation *situation = situation_new(claim->arena, claim->prover, command);
+    Situation *situation = new_situation(claim, command);
     Solver *solver = situation->solver;
     Outcomes before = situation_order(situation, claim->original);
     Outcomes after = situation_order(situation, claim->mutant);
@@ -176,7 +183,7 @@ static bool has_related_guard(const Command *command)
 /* Checks of the subject's state that come early, as they do beside other rows, are not modelled. */
 static bool is_never_selected_in(const Claim *claim, const Outcome *outcome, States states)
 {
-    Situation *situation = situation_new(claim->arena, claim->prover, outcome->command);
+    Situation *situation = new_situation(claim, outcome->command);
     FreeRow *subject = outcome->instance_input ? situation_subject(situation, outcome) : NULL;
     if (!subject || has_related_guard(outcome->command) ||
         model_guard(claim->original, outcome)->state_change != STATE_CHANGE_ANY)
@@ -311,7 +318,7 @@ static Proof prove_consequence(const Claim *claim, const Outcome *outcome)
     if (outcome->selector == SELECTOR_WRONG_STATE ? is_never_stuck(claim, outcome)
                                                   : is_never_taken(claim, outcome))
         return proved("unreachable-branch", "no request is ever answered by this branch");
-    Situation *situation = situation_new(claim->arena, claim->prover, outcome->command);
+    Situation *situation = new_situation(claim, outcome->command);
     Comparing comparing = {.situation = situation, .outcome = outcome};
     compare_effects(claim, &comparing);
     compare_results(claim, &comparing);
@@ -339,7 +346,7 @@ static Truths filter_truths(Situation *situation, const Pred *filter, FreeRow *r
 
 static Proof prove_filter(const Claim *claim, const View *view)
 {
-    Situation *situation = situation_new(claim->arena, claim->prover, NULL);
+    Situation *situation = new_situation(claim, NULL);
     Solver *solver = situation->solver;
     FreeRow *row = situation_row(situation, view->source);
     Truths before = filter_truths(situation, model_filter(claim->original, view), row);
@@ -364,7 +371,7 @@ static const Term *column_term(FreeRow *row, const Column *column)
 
 static Proof prove_ranking(const Claim *claim, const View *view)
 {
-    Situation *situation = situation_new(claim->arena, claim->prover, NULL);
+    Situation *situation = new_situation(claim, NULL);
     Solver *solver = situation->solver;
     SortKeys before = model_ranking(claim->original, view);
     SortKeys after = model_ranking(claim->mutant, view);

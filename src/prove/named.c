@@ -23,8 +23,25 @@ static const Pred *conjunction(Arena *arena, const Pred *left, const Pred *right
 static Proof dead_guard(Arena *arena, const Pred *guard, const char *kind)
 {
     const char *display = pred_display(arena, guard);
-    return (Proof){
-        kind, arena_format(arena, "no input satisfies `%s`", display), display, NULL, {0}};
+    return (Proof){.kind = kind,
+                   .text = arena_format(arena, "no input satisfies `%s`", display),
+                   .unsatisfiable_guard = display};
+}
+
+/* The guards that A34 decides. */
+static bool has_only_equalities(Arena *arena, const Pred *guard)
+{
+    Preds nodes = {0};
+    pred_collect(arena, guard, &nodes);
+    EACH (node, nodes) {
+        const Pred *pred = *node;
+        bool is_equality = pred->kind == PRED_COMPARE &&
+                           !comparison_is_ordering(pred->comparison) &&
+                           pred->right.kind == OPERAND_LITERAL;
+        if (pred->kind >= PRED_TEXT || (pred->kind == PRED_COMPARE && !is_equality))
+            return false;
+    }
+    return true;
 }
 
 static Proof prove_dead_guard(Arena *arena, const Prover *prover, const Outcome *outcome,
@@ -35,10 +52,11 @@ static Proof prove_dead_guard(Arena *arena, const Prover *prover, const Outcome 
     Guard then = {.when = original->when};
     if (!mutated->when || !original->when)
         return (Proof){0};
-    if (now.when != then.when && is_impossible(arena, prover, outcome, now))
-        return is_impossible(arena, prover, outcome, then)
-                   ? (Proof){0}
-                   : dead_guard(arena, now.when, "dead-guard");
+    if (now.when != then.when && is_impossible(arena, prover, outcome, now)) {
+        Proof proof = dead_guard(arena, now.when, "dead-guard");
+        proof.yields_to_a_catch = !has_only_equalities(arena, now.when);
+        return is_impossible(arena, prover, outcome, then) ? (Proof){0} : proof;
+    }
     now.subject = mutated->subject;
     then.subject = original->subject;
     if (now.subject && is_impossible(arena, prover, outcome, now) &&

@@ -17,6 +17,9 @@ typedef struct Proof {
     const char *unsatisfiable_guard;
     const char *identical_answer;
     Names overlap_taken_by;
+    /* A dead guard changes answers. A33 calls the simple ones equivalent even so; any other is
+     * equivalent only until a scenario tells it from the original. */
+    bool yields_to_a_catch;
 } Proof;
 
 /* Only those three, which are recorded whatever the verdict. Cheap enough for every mutant. */

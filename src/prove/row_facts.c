@@ -114,9 +114,43 @@ static const Formula *was_last_written_by(FreeRow *row, const Field *slot, const
                : formula_and(situation->solver, holds, free_state_among(row, states));
 }
 
+static const Formula *can_answer(Situation *situation, const Outcome *outcome)
+{
+    return situation_selects(situation_before(situation, outcome->command), outcome);
+}
+
+/* Some creation made the row, and some move or creation left it in its state. */
+static const Formula *has_an_origin(FreeRow *row, bool reads_state)
+{
+    Situation *situation = row->situation;
+    const Model *model = &situation->prover->model;
+    Formulas cases = {0};
+    EACH (creator, row->entity->creators) {
+        const Formula *created = can_answer(situation, *creator);
+        const State *into = model_effect(model, *creator)->into;
+        PUSH(situation->arena, cases,
+             reads_state ? formula_and(situation->solver, created,
+                                       free_state_among(row, (States){&into, 1, 1}))
+                         : created);
+    }
+    for (uint32_t i = 0; reads_state && i < row->entity->transitions.count; i++) {
+        const Transition *transition = row->entity->transitions.items[i];
+        const State *to = model_move(model, transition)->to;
+        const Formula *is_there = free_state_among(row, (States){&to, 1, 1});
+        EACH (performer, transition->performers)
+            PUSH(situation->arena, cases,
+                 formula_and(situation->solver, is_there, can_answer(situation, *performer)));
+    }
+    return formula_any(situation->solver, cases);
+}
+
 const Formula *facts_of_slot(FreeRow *row, const Field *slot)
 {
     Situation *situation = row->situation;
+    if (slot->index < SLOT_FIRST_FIELD && situation->depth == 0 && situation->knows_origins &&
+        has_known_history(situation->prover, row->entity, slot) &&
+        row->entity->transitions.count <= WRITER_LIMIT)
+        return has_an_origin(row, slot->index == SLOT_STATE);
     if (slot->index < SLOT_FIRST_FIELD || !has_known_history(situation->prover, row->entity, slot))
         return formula_constant(true);
     Outcomes writers = last_writers(situation->arena, row->entity, slot);

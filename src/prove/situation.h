@@ -26,6 +26,7 @@ struct Situation {
     Solver *solver;
     const Command *command; /* NULL for a view's read */
     unsigned depth;         /* 1 is a request that wrote one of the rows, some time before */
+    bool knows_origins;     /* rows were created and moved by branches that can answer */
     Map heads;
     Map row_sets;
     LIST(Referent) referents;

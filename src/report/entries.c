@@ -18,8 +18,7 @@ static const struct {
     [ENTRY_UNAVAILABLE] = {"unavailable",
                            "No other event can stand in for this one, so the rule is not audited."},
     [ENTRY_KILLED] = {"killed", "The edit makes a test fail, so this wrong rule would be noticed."},
-    [ENTRY_EQUIVALENT] = {"equivalent",
-                          "No sequence of requests tells it from the original, so no suite could."},
+    [ENTRY_EQUIVALENT] = {"equivalent", "A proof shows that its own suite has nothing to test."},
     [ENTRY_STILLBORN] = {"stillborn", "The edited specification does not compile, so it says "
                                       "nothing about the suite."},
     [ENTRY_UNMUTATED] = {"unmutated", "Its class has no edit for this site."},

@@ -81,6 +81,8 @@ const Formula *terms_guard(const TermScope *scope, const Outcome *outcome, const
                            Truth truth);
 /* The reference names a row. */
 const Formula *terms_resolves(const TermScope *scope, Via via);
+/* Preferences play no part in a diagnosis, so a condition need not read rows for them. */
+bool terms_are_for_diagnosis(const Terms *terms);
 void terms_prefer(Terms *terms, const Formula *formula);
 
 /* Over ROOT_ROW: the set effect (an entry of `affects`, or `instances`) takes the row. */

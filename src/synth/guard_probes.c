@@ -202,6 +202,24 @@ static bool is_about_a_matched_row(const Work *work, const GuardProbe *probe)
            probe->near_miss->row_set != model_guard(&work->model, probe->outcome)->row_set;
 }
 
+/* A row that a selector just misses should miss in nothing else. */
+static void liken_row_to_input(Terms *terms, const Goal *goal)
+{
+    const Question *question = goal->data;
+    const TermScope *row = terms_other_scope(terms, 0);
+    for (uint32_t i = SLOT_FIRST_FIELD;
+         question->probe->side == SIDE_FALSE && i < goal->others->slots.count; i++) {
+        const Field *slot = &goal->others->slots.items[i];
+        const Field *input = input_named_like(goal->command, slot);
+        const Term *sent =
+            input && !terms_are_for_diagnosis(terms)
+                ? terms_path(row, path_of_field(question->work->scratch, ROOT_INPUT, input))
+                : NULL;
+        if (sent)
+            terms_prefer(terms, formula_same(terms_solver(terms), sent, terms_slot(row, slot)));
+    }
+}
+
 static const Formula *tells_apart(Terms *terms, const Goal *goal)
 {
     const Question *question = goal->data;
@@ -221,6 +239,7 @@ static const Formula *tells_apart(Terms *terms, const Goal *goal)
         solver, original, guard_truths(scope, probe->outcome, probe->near_miss), probe->side);
     if (!goal->other_count)
         return differ;
+    liken_row_to_input(terms, goal);
     return formula_and(
         solver, differ,
         near_miss_differs(solver, probe->part, probe->part_miss, terms_other_scope(terms, 0)));

@@ -145,10 +145,11 @@ static void write_outcome(Work *work, const Unit *unit)
     EACH (probe, probes)
         if (!probe->part_miss.clock_leaf)
             probe_guard(&script, probe, false);
+    bool variation_breaks = false;
     if (is_witnessed) {
         probe_overlap(&script, outcome);
         probe_values(&script, outcome, witness);
-        probe_variations(&script, outcome);
+        variation_breaks = probe_variations(&script, outcome, false);
         probe_matched_rows(&script, outcome);
         probe_set_effects(&script, outcome);
         probe_hidden_fields(&script, outcome);
@@ -158,6 +159,8 @@ static void write_outcome(Work *work, const Unit *unit)
     EACH (probe, probes)
         if (probe->breaks_invariant)
             probe_guard(&script, probe, true);
+    if (variation_breaks)
+        probe_variations(&script, outcome, true);
     if (script.step_count > blank.step_count)
         script_finish(
             &script, id,

@@ -21,6 +21,11 @@ Solver *terms_solver(Terms *terms)
     return terms->solver;
 }
 
+bool terms_are_for_diagnosis(const Terms *terms)
+{
+    return terms->diagnoses;
+}
+
 void terms_prefer(Terms *terms, const Formula *formula)
 {
     PUSH(terms->arena, terms->preferences, formula);

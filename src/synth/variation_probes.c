@@ -10,7 +10,7 @@ enum {
     COMBINATION_LIMIT = 32,
     LOOK_ALIKE_LIMIT = 6,
     GUARD_LIMIT = 8, /* of the command's, those nearest to the branch supply bounds and literals */
-    FAR_AWAY = 100,
+    FAR_AWAY = 1000000,
 };
 
 typedef struct Varier {
@@ -20,6 +20,7 @@ typedef struct Varier {
     Preds comparisons; /* the leaves of the nearby guards */
     Paths leaves;
     Preds variations;
+    bool may_break_invariant;
 } Varier;
 
 static const Pred *compare(Varier *varier, const Path *path, Comparison comparison, Operand right)
@@ -152,17 +153,18 @@ static void vary_look_alikes(Varier *varier)
                                      (Operand){.kind = OPERAND_PATH, .path = *right}));
 }
 
-/* Where the guards read a few finite inputs, every combination of them is sent. */
-static void vary_combinations(Varier *varier)
+/* Every combination of the finite inputs, or of those that a guard reads. False if too many. */
+static bool vary_combinations(Varier *varier, bool only_compared)
 {
     LIST(Preds) combinations = {0};
     PUSH(varier->arena, combinations, (Preds){0});
     EACH (leaf, varier->leaves) {
         Values values = finite_values(varier->arena, (*leaf)->type);
-        if (values.count < 2 || (*leaf)->root != ROOT_INPUT || !is_compared(varier, *leaf))
+        if (values.count < 2 || (*leaf)->root != ROOT_INPUT ||
+            (only_compared && !is_compared(varier, *leaf)))
             continue;
         if (combinations.count * values.count > COMBINATION_LIMIT)
-            return;
+            return false;
         uint32_t shorter = combinations.count;
         for (uint32_t value = values.count; value-- > 0;)
             for (uint32_t i = 0; i < shorter; i++) {
@@ -178,6 +180,17 @@ static void vary_combinations(Varier *varier)
     EACH (combination, combinations)
         if (combination->count > 1)
             vary(varier, pred_connective(varier->arena, PRED_ALL, *combination));
+    return true;
+}
+
+static bool guards_read_finite_inputs(const Varier *varier)
+{
+    EACH (leaf, varier->comparisons) {
+        TypeKind kind = type_base((*leaf)->left.path->type)->kind;
+        if (kind == TYPE_BOOLEAN || kind == TYPE_ENUM)
+            return true;
+    }
+    return false;
 }
 
 static void collect_comparisons(Varier *varier)
@@ -230,7 +243,8 @@ static const Formula *some_variation_holds(Terms *terms, const Goal *goal)
                : some;
 }
 
-static void send_variations(Script *script, Varier *varier, const Entity *matched)
+/* True if what remains would break an invariant. */
+static bool send_variations(Script *script, Varier *varier, const Entity *matched)
 {
     for (const Sent *sent = script->sent; sent && !matched; sent = sent->earlier)
         if (sent->is_observed && sent->answer.outcome == varier->outcome)
@@ -240,47 +254,70 @@ static void send_variations(Script *script, Varier *varier, const Entity *matche
     goal.data = varier;
     goal.others = matched;
     goal.other_count = matched != NULL;
-    Reached reached;
+    goal.may_break_invariant = varier->may_break_invariant;
+    Reached reached = {0};
     while (varier->variations.count && goal_reach(script, &goal, &reached)) {
         uint32_t before = varier->variations.count;
         drop_seen(varier, script, reached.after.sent, matched ? reached.others.items[0] : NULL);
         if (varier->variations.count == before)
-            return;
+            return false;
         reached.others = (Rows){0};
         observe_reached(script, &reached, DEPTH_WRITES);
     }
+    return varier->variations.count && reached.needs_broken_invariant;
+}
+
+const Field *input_named_like(const Command *command, const Field *slot)
+{
+    const Field *input = fields_find(command->input, slot->name);
+    TypeKind kind = type_base(slot->type)->kind;
+    bool is_scalar = kind < TYPE_JSON || kind == TYPE_ENUM;
+    return input && is_scalar && type_required(input->type) == type_required(slot->type) ? input
+                                                                                         : NULL;
 }
 
 static void vary_row(Script *script, const Outcome *outcome, const Entity *entity, bool is_matched)
 {
     Varier varier = {.work = script->work, .arena = script->work->scratch, .outcome = outcome};
     add_fields(&varier, ROOT_ROW, entity->slots, SLOT_STATE);
-    EACH (leaf, varier.leaves)
-        if ((*leaf)->segments.count == 0)
-            vary_leaf(&varier, *leaf);
+    EACH (leaf, varier.leaves) {
+        if ((*leaf)->segments.count)
+            continue;
+        vary_leaf(&varier, *leaf);
+        const Field *input =
+            input_named_like(outcome->command, &entity->slots.items[(*leaf)->index]);
+        if (input && is_matched)
+            vary(&varier,
+                 compare(&varier, *leaf, CMP_NE,
+                         (Operand){.kind = OPERAND_PATH,
+                                   .path = path_of_field(varier.arena, ROOT_INPUT, input)}));
+    }
     send_variations(script, &varier, is_matched ? entity : NULL);
 }
 
-void probe_variations(Script *script, const Outcome *outcome)
+bool probe_variations(Script *script, const Outcome *outcome, bool may_break_invariant)
 {
     if (outcome->selector > SELECTOR_ROW_SET ||
         route_sender(script->work, outcome->command).is_system)
-        return;
+        return false;
     Varier varier = {.work = script->work, .arena = script->work->scratch, .outcome = outcome};
+    varier.may_break_invariant = may_break_invariant;
     collect_comparisons(&varier);
     add_fields(&varier, ROOT_INPUT, outcome->command->input, 0);
     if (outcome->selector == SELECTOR_DEFAULT || outcome->selector == SELECTOR_WHEN ||
         !outcome->is_refusal) {
-        vary_combinations(&varier);
+        if (guards_read_finite_inputs(&varier) && !vary_combinations(&varier, false))
+            vary_combinations(&varier, true);
         EACH (leaf, varier.leaves)
             vary_leaf(&varier, *leaf);
     }
     if (outcome->selector == SELECTOR_WHEN)
         vary_look_alikes(&varier);
-    send_variations(script, &varier, NULL);
+    bool breaks_invariant = send_variations(script, &varier, NULL);
     const Guard *guard = model_guard(&script->work->model, outcome);
-    if (guard->subject)
+    if (guard->subject && !may_break_invariant)
         vary_row(script, outcome, outcome->command->subject_entity, false);
+    return breaks_invariant;
 }
 
 void probe_matched_rows(Script *script, const Outcome *outcome)
