@@ -5,8 +5,8 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-ORDER = """base model check load interp solve suite synth target run mutate prove audit report
-cli manual""".split()
+ORDER = """base model check load interp solve suite synth target run mutate prove audit gate
+report cli manual""".split()
 OURS = re.compile(r'\s*#\s*include\s*"([^"/]+)/')
 LIBRARY = re.compile(r"\s*#\s*include\s*<(yaml\.h|(cjson/)?cJSON\.h|pcre2\.h|openssl/.*)>")
 

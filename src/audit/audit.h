@@ -2,6 +2,7 @@
  * (direct.h, emit.h or runner.h) examines each mutant and hands the evidence to the scorer. */
 #pragma once
 
+#include "audit/journal.h"
 #include "audit/memo.h"
 #include "audit/watch.h"
 #include "audit/written.h"
@@ -17,6 +18,7 @@ typedef struct AuditRequest {
     Scenarios authored;
     const Suite *scored_suite; /* is run on each mutant's interpreter, and nothing on a target */
     const KnownFailures *known;
+    const Journal *journal; /* of the process or runner; NULL keeps nothing */
     /* What the outputs show beyond the verdicts. Each costs time. */
     bool shows_catches; /* `caught_by` and the failing step */
     bool shows_source;

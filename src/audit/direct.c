@@ -17,6 +17,21 @@ const char *target_label(Arena *arena, const Target *target)
     return arena_format(arena, "%s %s", target->name, target->version);
 }
 
+static Observation recall_or_observe(const Directing *directing, Worker *worker,
+                                     const Scenario *scenario, Prediction prediction)
+{
+    const Journal *journal = directing->audit->request.journal;
+    Sha256 key = journal ? journal_key(&directing->audit->suite, scenario) : (Sha256){0};
+    Observation observed;
+    if (journal && journal_recall(journal, key, prediction, &observed))
+        return observed;
+    observed = observe_on_target(worker, directing->targets.items[worker->index], scenario,
+                                 directing->options, prediction);
+    if (journal)
+        journal_record(journal, key, prediction, observed);
+    return observed;
+}
+
 /* The only place where an audit sends a scenario to a target. */
 static Observation ask_target(Directing *directing, Worker *worker, const Scenario *scenario,
                               Prediction prediction)
@@ -25,8 +40,7 @@ static Observation ask_target(Directing *directing, Worker *worker, const Scenar
     Observation observed;
     if (reuses && memo_recall(directing->on_target, scenario->content, &observed))
         return observed;
-    observed = observe_on_target(worker, directing->targets.items[worker->index], scenario,
-                                 directing->options, prediction);
+    observed = recall_or_observe(directing, worker, scenario, prediction);
     if (reuses)
         memo_record(directing->on_target, scenario->content, observed);
     return observed;

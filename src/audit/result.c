@@ -224,8 +224,11 @@ static const char *why_incomplete(Arena *arena, const AuditResult *result)
         return why;
     AuditCounts counts = audit_counts(result);
     uint32_t stillborn = counts.by_verdict[VERDICT_STILLBORN];
+    bool may_be_empty =
+        result->narrowed_by && string_starts_with(result->narrowed_by, NARROWED_BY_CHANGES);
     /* A shard may be dealt nothing live; the merged audit is held to this rule. */
-    if (counts.mutants == stillborn + counts.by_verdict[VERDICT_EQUIVALENT] && !result->shard)
+    if (counts.mutants == stillborn + counts.by_verdict[VERDICT_EQUIVALENT] && !result->shard &&
+        !may_be_empty)
         return "no mutant was left to score; run `specmut audit --list` to see what is selected";
     uint32_t unmutated = 0;
     EACH (site, result->unmutated)

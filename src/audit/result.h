@@ -164,6 +164,9 @@ typedef struct RejectedEntry {
     const char *detail;
 } RejectedEntry;
 
+/* `narrowed_by` starts so in an audit of what changed, which may rightly have nothing to score. */
+#define NARROWED_BY_CHANGES "--changed"
+
 typedef struct AuditResult {
     const char *system;
     const char *version;

@@ -3,19 +3,29 @@
 #include "audit/collect.h"
 #include "audit/emit.h"
 #include "audit/emitted_suite.h"
+#include "audit/resume.h"
 #include "base/child.h"
 #include "base/file.h"
 
-enum { LIMIT_FACTOR = 100, LEAST_LIMIT_MS = 60000 };
+enum { LIMIT_FACTOR = 100 };
 
 typedef struct Running {
     Audit *audit;
     RunnerRoute route;
     const char *folder;
     const SuiteEmission *emission;
-    int64_t limit_ms; /* 0 until the baseline has been timed */
-    bool *timed_out;  /* by packed suite */
+    int64_t limit_ms;    /* 0 until the baseline has been timed */
+    bool *timed_out;     /* by packed suite */
+    const Map *foreseen; /* by packed suite */
+    /* From the suite that must fail: the runner's label, and its time for one scenario. */
+    const char *implementation;
+    int64_t scenario_ms;
 } Running;
+
+int64_t command_limit_ms(int64_t baseline_ms, int64_t least_ms)
+{
+    return baseline_ms * LIMIT_FACTOR > least_ms ? baseline_ms * LIMIT_FACTOR : least_ms;
+}
 
 static Strings wiring(Arena *arena, const char *folder, const char *build)
 {
@@ -40,6 +50,23 @@ static bool run_suite(const Running *running, Arena *arena, const char *dir, Chi
         .environment = wiring(arena, path_join(arena, running->folder, dir), running->route.build),
         .output = CHILD_OUTPUT_TO_STDERR};
     return child_run(arena, &options, running->limit_ms, result, failure);
+}
+
+/* What is recalled is charged a time, so that a short run does not make for a short limit. */
+static bool resume_suite(const Running *running, Arena *arena, const char *dir, const Map *foreseen,
+                         ChildResult *result, Failure *failure)
+{
+    const AuditRequest *request = &running->audit->request;
+    if (!request->journal)
+        return run_suite(running, arena, dir, result, failure);
+    Resumption resumption = {request->journal,     running->folder,         dir,
+                             request->max_version, running->implementation, .foreseen = foreseen};
+    *result = (ChildResult){0};
+    if (!resume_begin(arena, &resumption, failure) ||
+        (resumption.asked_dir && !run_suite(running, arena, resumption.asked_dir, result, failure)))
+        return false;
+    result->milliseconds += running->scenario_ms * resumption.recalled.count;
+    return result->end == CHILD_TIMED_OUT || resume_finish(arena, &resumption, failure);
 }
 
 /* The scenario up to a claim, then the opposite of that claim. NULL if it makes no such claim. */
@@ -79,7 +106,7 @@ static Scenarios shortest_contradiction(Arena *arena, const Suite *suite)
 }
 
 /* A runner that ignores the suite it is given would leave every mutant alive, or kill them all. */
-static bool prove_wiring(const Running *running, AuditRefusal *refusal)
+static bool prove_wiring(Running *running, AuditRefusal *refusal)
 {
     Arena *arena = running->audit->arena;
     Scenarios scenarios = shortest_contradiction(arena, &running->audit->suite);
@@ -104,8 +131,9 @@ static bool prove_wiring(const Running *running, AuditRefusal *refusal)
         fail_with(&refusal->failure,
                   "the runner passed a suite that must fail, so its reports prove nothing");
     else
-        return true;
-    return audit_refuse(refusal, STOP_MISWIRED_RUNNER);
+        running->implementation = report.implementation;
+    running->scenario_ms = ended.milliseconds;
+    return running->implementation || audit_refuse(refusal, STOP_MISWIRED_RUNNER);
 }
 
 /* A command that cannot start leaves no report, which is what the collection then finds. */
@@ -114,8 +142,8 @@ static void run_packed_suite(void *context, Worker *worker, size_t index)
     const Running *running = context;
     ChildResult ended;
     running->timed_out[index] =
-        run_suite(running, &worker->item, running->emission->packed.items[index].dir, &ended,
-                  &(Failure){.arena = &worker->item}) &&
+        resume_suite(running, &worker->item, running->emission->packed.items[index].dir,
+                     &running->foreseen[index], &ended, &(Failure){.arena = &worker->item}) &&
         ended.end == CHILD_TIMED_OUT;
 }
 
@@ -130,6 +158,7 @@ static bool run_and_collect(Running *running, AuditRefusal *refusal)
     if (!emission)
         return false;
     running->emission = emission;
+    running->foreseen = resume_foreseen(audit->arena, emission);
     running->timed_out = NEW_ARRAY(audit->arena, bool, emission->packed.count);
     Collection collection = {.arena = audit->arena,
                              .folder = running->folder,
@@ -140,11 +169,11 @@ static bool run_and_collect(Running *running, AuditRefusal *refusal)
                              .build = running->route.build,
                              .timed_out = running->timed_out};
     ChildResult baseline;
-    if (!run_suite(running, audit->arena, emission->baseline.dir, &baseline, &refusal->failure) ||
+    if (!resume_suite(running, audit->arena, emission->baseline.dir, NULL, &baseline,
+                      &refusal->failure) ||
         !collect_baseline(&collection, refusal))
         return false;
-    int64_t limit_ms = baseline.milliseconds * LIMIT_FACTOR;
-    running->limit_ms = limit_ms > LEAST_LIMIT_MS ? limit_ms : LEAST_LIMIT_MS;
+    running->limit_ms = command_limit_ms(baseline.milliseconds, COMMAND_LEAST_LIMIT_MS);
     workers_perform(audit->arena,
                     (Work){running->route.jobs, emission->packed.count, run_packed_suite, running,
                            audit->request.progress, "suite(s)"});

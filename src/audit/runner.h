@@ -10,5 +10,9 @@ typedef struct RunnerRoute {
     unsigned jobs;       /* how many run at once */
 } RunnerRoute;
 
+enum { COMMAND_LEAST_LIMIT_MS = 60000 };
+
+/* How long a user's command may take, given how long it took on the original. */
+int64_t command_limit_ms(int64_t baseline_ms, int64_t least_ms);
 /* Scores every mutant of a prepared audit. */
 bool audit_by_runner(Audit *audit, RunnerRoute route, AuditRefusal *refusal);

@@ -12,7 +12,8 @@ typedef struct Arguments {
     const char *verb;
     Strings operands;
     Strings adapter;
-    Strings values[OPTION_COUNT]; /* an option that takes nothing holds one empty string */
+    Strings values[OPTION_COUNT];     /* an option that takes nothing holds one empty string */
+    bool is_configured[OPTION_COUNT]; /* it came from specmut.yaml */
 } Arguments;
 
 /* `words` leaves out the program's name. */

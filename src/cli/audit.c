@@ -5,9 +5,9 @@
 #include "audit/runner.h"
 #include "base/members.h"
 #include "cli/commands.h"
+#include "cli/gating.h"
 #include "cli/inputs.h"
 #include "cli/outputs.h"
-#include "cli/progress.h"
 #include "cli/request.h"
 #include "cli/targets.h"
 #include "cli/traces.h"
@@ -143,12 +143,13 @@ static bool score_on_target(Cli *cli, Audit *audit, const char *build)
     return is_scored || (is_open && outputs_refuse(cli, &refusal));
 }
 
-static bool score(Cli *cli, Audit *audit)
+static bool score(Cli *cli, Gating *gating, Audit *audit)
 {
     const char *build = audit->request.known ? target_build(cli, OPTION_KNOWN_FAILING) : NULL;
-    if (cli->status != EXIT_CLEAN ||
+    if (cli->status != EXIT_CLEAN || !gating_prepare(gating, audit) ||
         !(cli_has(cli, OPTION_RUNNER) ? score_by_runner(cli, audit)
-                                      : score_on_target(cli, audit, build)))
+                                      : score_on_target(cli, audit, build)) ||
+        !gating_conclude(gating, audit))
         return false;
     if (outputs_needs(cli).digest)
         audit_digest(audit);
@@ -173,13 +174,13 @@ static bool check_scope(Cli *cli, const char *emitted)
         given);
 }
 
-static bool collect(Cli *cli)
+static bool collect(Cli *cli, Gating *gating)
 {
     AuditRefusal refusal = {.failure.arena = cli->arena};
     Collection collection = {.arena = cli->arena,
                              .folder = cli_text(cli, OPTION_COLLECT),
                              .jobs = cli_jobs(cli),
-                             .progress = progress_on_stderr(cli->arena)};
+                             .progress = gating_progress(gating)};
     collection.emission = emission_read(cli->arena, collection.folder, &refusal.failure);
     if (!collection.emission)
         return outputs_refuse(cli, &refusal);
@@ -190,15 +191,12 @@ static bool collect(Cli *cli)
     if (!collect_declaration(&collection, given, &refusal) ||
         !collect_baseline(&collection, &refusal) || !collect_mutants(&collection, &refusal))
         return outputs_refuse(cli, &refusal);
-    return outputs_write(cli, result) && outputs_judge(cli, result);
+    return gating_conclude_collection(gating, result) && outputs_write(cli, result) &&
+           outputs_judge(cli, result);
 }
 
-bool command_audit(Cli *cli)
+static bool audit_specification(Cli *cli, Gating *gating)
 {
-    if (!request_options_check(cli))
-        return false;
-    if (cli_has(cli, OPTION_COLLECT))
-        return collect(cli);
     Failure failure = {.arena = cli->arena};
     if (cli_has(cli, OPTION_EMIT) &&
         !emit_folder_is_free(cli->arena, cli_text(cli, OPTION_EMIT), &failure))
@@ -206,6 +204,7 @@ bool command_audit(Cli *cli)
     AuditRequest request;
     if (!request_load(cli, &request))
         return false;
+    request.progress = gating_progress(gating);
     Audit *audit = audit_plan(cli->arena, request);
     if (cli_has(cli, OPTION_LIST))
         return request_narrow(cli, audit) && list_mutants(cli, audit);
@@ -215,7 +214,18 @@ bool command_audit(Cli *cli)
         return false;
     audit_prepare(audit);
     note_omissions(audit->synthesis);
-    bool is_done = cli_has(cli, OPTION_EMIT) ? emit(cli, audit) : score(cli, audit);
+    bool is_done = cli_has(cli, OPTION_EMIT) ? emit(cli, audit) : score(cli, gating, audit);
     audit_close(audit);
+    return is_done;
+}
+
+bool command_audit(Cli *cli)
+{
+    if (!request_options_check(cli))
+        return false;
+    Gating *gating = gating_start(cli);
+    bool is_done =
+        cli_has(cli, OPTION_COLLECT) ? collect(cli, gating) : audit_specification(cli, gating);
+    gating_end(gating);
     return is_done;
 }

@@ -2,6 +2,7 @@
 
 #include "base/file.h"
 #include "base/threads.h"
+#include "cli/configuration.h"
 #include "cli/help.h"
 
 #include <errno.h>
@@ -68,6 +69,11 @@ bool cli_stop_file(Cli *cli, const Failure *failure)
 
 bool cli_forbid(Cli *cli, OptionId option, const char *other)
 {
+    if (cli->arguments.is_configured[option] && cli_has(cli, option)) {
+        cli_note("note: `%s` in " CONFIGURATION_FILE " does not apply with `%s`",
+                 option_at(option)->name, other);
+        cli->arguments.values[option] = (Strings){0};
+    }
     return !cli_has(cli, option) ||
            cli_stop_usage(cli, "`--%s` cannot be used with `%s`", option_at(option)->name, other);
 }
@@ -161,10 +167,7 @@ static bool dispatch(Cli *cli, Strings words)
         return print_help(cli);
     if (cli->arguments.asks_version)
         return cli_print_line(cli, "specmut " SPECMUT_VERSION);
-    const Subcommand *subcommand = subcommand_at(cli->arguments.subcommand);
-    if (!subcommand->run)
-        return cli_stop_usage(cli, "this version does not have `%s`", subcommand->name);
-    return subcommand->run(cli);
+    return configuration_apply(cli) && subcommand_at(cli->arguments.subcommand)->run(cli);
 }
 
 ExitStatus cli_main(Arena *arena, Strings words)

@@ -31,7 +31,7 @@ bool cli_stop_usage(Cli *cli, const char *format, ...) __attribute__((format(pri
 /* Exit 1, for a file that could not be read or written. */
 bool cli_stop_file(Cli *cli, const Failure *failure);
 /* Usage errors for `option` together with `other`, which is spelled as the user should read it,
- * and for `option` without `needed`. */
+ * and for `option` without `needed`. An option of specmut.yaml gives way instead, with a note. */
 bool cli_forbid(Cli *cli, OptionId option, const char *other);
 bool cli_require(Cli *cli, OptionId option, OptionId needed);
 

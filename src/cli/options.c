@@ -1,6 +1,7 @@
 #include "cli/options.h"
 
 #include "cli/commands.h"
+#include "gate/accepted_file.h"
 #include "report/report.h"
 
 #define WORDS(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -62,7 +63,8 @@ static const Subcommand SUBCOMMANDS[SUBCOMMAND_COUNT] = {
                              "`add` stamps an entry with the rules that it depends on, `check` "
                              "lists the entries that no longer hold, and `prune` removes those "
                              "whose mutant is killed or gone.",
-                             WORDS("add", "check", "prune"), .operand = "ID", .most_operands = 1},
+                             WORDS("add", "check", "prune"), .operand = "ID", .most_operands = 1,
+                             .run = command_accepted},
     [SUBCOMMAND_REPORT] =
         {"report", "turn plain results into a conformance report",
          WORDS("--suite FILE --results FILE --implementation LABEL --report-out FILE [OPTIONS]",
@@ -83,11 +85,13 @@ static const Subcommand SUBCOMMANDS[SUBCOMMAND_COUNT] = {
                          WORDS("list|clean", "kill ID"),
                          "`list` shows the runs, `kill` ends one, and `clean` removes what dead "
                          "ones left.",
-                         WORDS("list", "kill", "clean"), .operand = "ID", .most_operands = 1},
+                         WORDS("list", "kill", "clean"), .operand = "ID", .most_operands = 1,
+                         .run = command_runs},
     [SUBCOMMAND_INIT] = {"init", "write specmut.yaml and a CI workflow", WORDS("[--path P]"),
                          .description =
                              "Writes a configuration file and a GitHub Actions workflow. It "
-                             "overwrites nothing."},
+                             "overwrites nothing.",
+                         .run = command_init},
 };
 
 static Strings words(Arena *arena, const char *const *list)
@@ -110,8 +114,8 @@ static Strings format_choices(Arena *arena)
 
 static Strings acceptance_choices(Arena *arena)
 {
-    return words(arena, WORDS("equivalent", "unreachable-guard", "same-code", "model-precondition",
-                              "beyond-reach"));
+    (void)arena;
+    return acceptance_kinds();
 }
 
 static Strings class_choices(Arena *arena)
@@ -210,7 +214,8 @@ static const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_ACCOUNTING] = {"accounting", "FILE", TAKES_FILE, KNOWN,
                            .help = "with check, an accounting that the report must reproduce"},
     [OPTION_ACCEPTED] = {"accepted", "FILE", TAKES_FILE, AUDIT | ACCEPTED,
-                         .help = "the file of accepted entries"},
+                         .help = "the accepted entries (default: " ACCEPTED_FILE_NAME
+                                 " beside the specification)"},
     [OPTION_AS] = {"as", "KIND", TAKES_CHOICE, ACCEPTED, .help = "why the mutant may live",
                    .choices = acceptance_choices},
     [OPTION_REASON] = {"reason", "TEXT", TAKES_TEXT, ACCEPTED | KNOWN,
@@ -224,7 +229,8 @@ static const Option OPTIONS[OPTION_COUNT] = {
     [OPTION_FAIL_ON_UNMUTATED] = {"fail-on-unmutated", NULL, TAKES_NOTHING, AUDIT | MERGE,
                                   .help = "exit 3 on a stillborn mutant or an unmutated site"},
     [OPTION_GATE] = {"gate", "CMD", TAKES_TEXT, AUDIT,
-                     .help = "a check of the YAML, run on a copy that holds the mutant",
+                     .help =
+                         "a check of the YAML, run on a copy of each mutant that the suite spares",
                      .repeats = true},
     [OPTION_TESTS] = {"tests", "CMD", TAKES_TEXT, AUDIT,
                       .help = "the same, for the mutants that are still alive"},

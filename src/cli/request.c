@@ -1,5 +1,6 @@
 #include "cli/request.h"
 
+#include "cli/gating.h"
 #include "cli/inputs.h"
 #include "cli/outputs.h"
 #include "cli/progress.h"
@@ -9,7 +10,8 @@
 #define OPTION_LIST_OF(...) ((const OptionId[]){__VA_ARGS__, OPTION_COUNT})
 
 #define SCORING_OPTIONS                                                                            \
-    OPTION_REPORT_OUT, OPTION_REPORT, OPTION_ALLOW, OPTION_FAIL_ON_UNMUTATED, OPTION_WRITE_SCENARIOS
+    OPTION_REPORT_OUT, OPTION_REPORT, OPTION_ALLOW, OPTION_FAIL_ON_UNMUTATED,                      \
+        OPTION_WRITE_SCENARIOS, OPTION_ACCEPTED, OPTION_GATE, OPTION_TESTS
 
 /* What each route cannot honour. */
 static const struct {
@@ -20,7 +22,8 @@ static const struct {
     {OPTION_EMIT, OPTION_LIST_OF(SCORING_OPTIONS, OPTION_SUITE, OPTION_SCENARIOS)},
     {OPTION_COLLECT,
      OPTION_LIST_OF(OPTION_SUITE, OPTION_SCENARIOS, OPTION_CLASS, OPTION_ONLY, OPTION_EXCLUDE,
-                    OPTION_SHARD, OPTION_MAX_SUITE_VERSION, OPTION_WRITE_SCENARIOS)},
+                    OPTION_SHARD, OPTION_MAX_SUITE_VERSION, OPTION_WRITE_SCENARIOS, OPTION_CHANGED,
+                    OPTION_GATE, OPTION_TESTS)},
     {OPTION_RUNNER, OPTION_LIST_OF(OPTION_SUITE)},
     {OPTION_LIST,
      OPTION_LIST_OF(SCORING_OPTIONS, OPTION_SUITE, OPTION_SCENARIOS, OPTION_KNOWN_FAILING)},
@@ -41,7 +44,8 @@ static bool check_route(Cli *cli)
         if (!cli_has(cli, ROUTES[i].route))
             continue;
         if (chosen)
-            return cli_forbid(cli, ROUTES[i].route, chosen);
+            return cli_stop_usage(cli, "`--%s` cannot be used with `%s`",
+                                  option_at(ROUTES[i].route)->name, chosen);
         chosen = arena_format(cli->arena, "--%s", option_at(ROUTES[i].route)->name);
         if (!forbid_all(cli, ROUTES[i].refuses, chosen))
             return false;
@@ -73,11 +77,7 @@ static bool check_target(Cli *cli)
 
 bool request_options_check(Cli *cli)
 {
-    return forbid_all(cli,
-                      OPTION_LIST_OF(OPTION_CHANGED, OPTION_ACCEPTED, OPTION_GATE, OPTION_TESTS,
-                                     OPTION_DEADLINE),
-                      "specmut " SPECMUT_VERSION) &&
-           check_route(cli) && check_target(cli) && cli_require(cli, OPTION_PACK, OPTION_EMIT) &&
+    return check_route(cli) && check_target(cli) && cli_require(cli, OPTION_PACK, OPTION_EMIT) &&
            target_options_check(cli) && outputs_check(cli);
 }
 
@@ -126,6 +126,8 @@ static bool passes_filter(void *context, const Site *site)
 
 bool request_narrow(Cli *cli, Audit *audit)
 {
+    if (!gating_narrow(cli, audit))
+        return false;
     IdFilter filter = input_filter(cli);
     if (filter.only)
         audit_narrow(audit, arena_format(cli->arena, "--only %s", cli_text(cli, OPTION_ONLY)),

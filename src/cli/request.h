@@ -10,5 +10,5 @@ bool request_options_check(Cli *cli);
 bool request_load(Cli *cli, AuditRequest *request);
 /* In canonical order. With no names, the fourteen; `extra` may add one. */
 MutationClasses request_classes(Arena *arena, Strings names, const MutationClass *extra);
-/* `--only`, `--exclude` and `--shard`. */
+/* `--changed`, `--only`, `--exclude` and `--shard`. */
 bool request_narrow(Cli *cli, Audit *audit);

@@ -108,11 +108,13 @@ static void add_shard(Arena *arena, AuditResult *merged, Map *rejected, const Au
         PUSH(arena, merged->unavailable, *site);
     EACH (site, shard->unmutated)
         PUSH(arena, merged->unmutated, *site);
-    /* Every shard may find the same entry stale or gone. */
+    /* Every shard may find the same entry stale or gone. The one that has its mutant knows best. */
     EACH (entry, shard->rejected_entries) {
-        if (!map_get_string(rejected, entry->id))
+        const RejectedEntry *known = map_get_string(rejected, entry->id);
+        if (!known)
             PUSH(arena, merged->rejected_entries, *entry);
-        map_put_string(arena, rejected, entry->id, entry);
+        if (!known || string_equal(known->problem, "stale"))
+            map_put_string(arena, rejected, entry->id, entry);
     }
 }
 
@@ -124,6 +126,8 @@ static AuditResult *join(Arena *arena, Shards shards)
     Map rejected = {0};
     EACH (shard, shards)
         add_shard(arena, merged, &rejected, shard->result);
+    EACH (entry, merged->rejected_entries)
+        *entry = *(const RejectedEntry *)map_get_string(&rejected, entry->id);
     SORT(merged->mutants, compare_ids, NULL);
     SORT(merged->unavailable, compare_ids, NULL);
     SORT(merged->unmutated, compare_ids, NULL);

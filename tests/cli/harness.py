@@ -54,7 +54,7 @@ class CliTest(unittest.TestCase):
         done = subprocess.run(
             command,
             cwd=cwd,
-            env={**os.environ, **(env or {})},
+            env={**os.environ, "XDG_CACHE_HOME": str(self.folder()), **(env or {})},
             input=stdin.encode(),
             capture_output=True,
             timeout=timeout,
