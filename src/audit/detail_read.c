@@ -168,6 +168,7 @@ static void read_selection(Arena *arena, Document document, AuditResult *result)
     result->scored_suite = document_text(document, "scored_suite", OPTIONAL);
     result->classes = document_strings(document, "classes", OPTIONAL);
     result->allowed = document_strings(document, "allowed", OPTIONAL);
+    result->ran_commands = document_bool(document, "ran_commands", OPTIONAL);
     result->fails_on_unmutated = document_bool(document, "fail_on_unmutated", OPTIONAL);
     result->narrowed_by = document_text(document, "narrowed_by", OPTIONAL);
     result->left_out = count_read(document, "left_out", OPTIONAL);
@@ -225,10 +226,10 @@ AuditResult *detail_read(Arena *arena, const Value *root, const char *place, Fai
     Document document = document_open(
         root, place,
         MEMBERS("format", "system", "version", "spec_digest", "implementation", "component",
-                "scored_suite", "classes", "allowed", "fail_on_unmutated", "narrowed_by",
-                "left_out", "shard", "shard_count", "baseline", "known_failures", "counts",
-                "mutants", "unavailable_sites", "unmutated_sites", "rejected_entries", "sources",
-                "lifecycles"),
+                "scored_suite", "classes", "allowed", "fail_on_unmutated", "ran_commands",
+                "narrowed_by", "left_out", "shard", "shard_count", "baseline", "known_failures",
+                "counts", "mutants", "unavailable_sites", "unmutated_sites", "rejected_entries",
+                "sources", "lifecycles"),
         failure);
     AuditResult *result = NEW(arena, AuditResult);
     result->system = document_text(document, "system", REQUIRED);

@@ -151,6 +151,7 @@ static void add_selection(Arena *arena, Members *members, const AuditResult *res
     members_add_strings(arena, members, "classes", result->classes);
     members_add_strings(arena, members, "allowed", result->allowed);
     members_add_flag(arena, members, "fail_on_unmutated", result->fails_on_unmutated);
+    members_add_flag(arena, members, "ran_commands", result->ran_commands);
     members_add_text(arena, members, "narrowed_by", result->narrowed_by);
     if (result->narrowed_by)
         members_add_count(arena, members, "left_out", result->left_out);

@@ -187,6 +187,7 @@ typedef struct AuditResult {
     Strings allowed; /* the causes and site reasons of --allow */
     LIST(RejectedEntry) rejected_entries;
     bool fails_on_unmutated;
+    bool ran_commands;       /* of `--gate` or `--tests` */
     const char *narrowed_by; /* the options that left mutants out, the shard aside; or NULL */
     uint32_t left_out;
     uint32_t shard; /* from 1; 0 when the audit is whole */

@@ -245,6 +245,7 @@ static bool run_stage(const Checks *checks, const Stage *stage, Audit *audit, Fa
 
 bool checks_run(Checks *checks, Audit *audit, Failure *failure)
 {
+    audit->result->ran_commands = true;
     return run_stage(checks, &checks->stages[0], audit, failure) &&
            run_stage(checks, &checks->stages[1], audit, failure);
 }

@@ -199,7 +199,7 @@ static const char *command_kills(Arena *arena, const AuditResult *result)
         else if (mutant_is_live(mutant) && mutant->verdict != VERDICT_EQUIVALENT)
             by_nothing++;
     }
-    if (!by_gate && !by_tests)
+    if (!result->ran_commands && !by_gate && !by_tests)
         return NULL;
     return arena_format(arena,
                         "the suite killed %u mutant(s), only a gate %u, only the tests %u, and "
