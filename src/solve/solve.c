@@ -13,7 +13,7 @@
 #define MOST_ATTEMPTS 5
 
 /* Steps of the engine, which take some nanoseconds each. */
-#define BASE_WORK 4000000
+#define BASE_WORK 400000
 #define WORK_PER_NODE 2000
 #define PREFERENCE_SHARE 8
 #define TIDYING_SHARE 100

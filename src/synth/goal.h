@@ -41,6 +41,8 @@ struct Goal {
     const Formula *(*condition)(Terms *terms, const Goal *goal);
     const void *data;
     bool wants_fresh_rows;
+    bool is_speculative; /* it is often impossible, so the search gives up sooner */
+
     bool may_break_invariant;
 };
 

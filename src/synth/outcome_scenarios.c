@@ -40,6 +40,7 @@ static bool reach_witness(const Script *script, const Outcome *outcome, Reached 
     Goal accompanied = goal;
     accompanied.others = outcome->entity;
     accompanied.other_count = 1;
+    accompanied.is_speculative = true;
     if (outcome->transition)
         accompanied.other_states = model_move(&script->work->model, outcome->transition)->from;
     bool changes_subject = outcome->instance_input && outcome->action != ACTION_PRESERVES;

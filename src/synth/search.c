@@ -5,6 +5,8 @@
 
 enum {
     DEAD_END_LIMIT = 24,
+    BRIEF_DEAD_END_LIMIT = 4,
+    UNDECIDED_LIMIT = 2,
     DIAGNOSIS_LIMIT = 5, /* alternatives tried for one stuck plan */
     MENDS_PER_FIELD = 2,
     STATE_REPAIR_LIMIT = 4,
@@ -16,11 +18,12 @@ typedef struct Search {
     Work *work;
     Reached *reached;
     bool repairs;
+    bool is_brief;
     unsigned dead_ends;
     unsigned depth;
     const Outcome *blamed; /* the arranging outcome that went astray last */
     bool is_hopeless;      /* no arrangement could help */
-    bool is_undecided;
+    unsigned undecided;    /* each such question has cost the solver its whole allowance */
     bool is_too_long;
     bool has_started;
 } Search;
@@ -29,7 +32,8 @@ static bool pursue(Search *search, Plan *plan);
 
 static bool is_spent(const Search *search)
 {
-    return search->dead_ends >= DEAD_END_LIMIT || search->depth >= DEPTH_LIMIT;
+    return search->dead_ends >= (search->is_brief ? BRIEF_DEAD_END_LIMIT : DEAD_END_LIMIT) ||
+           search->undecided >= UNDECIDED_LIMIT || search->depth >= DEPTH_LIMIT;
 }
 
 static bool reroute(Plan *plan, uint32_t slot)
@@ -277,7 +281,9 @@ static bool repair(Search *search, const Plan *plan)
     prefer_the_plan(terms);
     for (unsigned round = 0; round < DIAGNOSIS_LIMIT && !is_spent(search); round++) {
         const Formula *excluded = NULL;
-        if (solver_solve(terms->solver) != SOLVE_WITNESS)
+        SolveAnswer answer = solver_solve(terms->solver);
+        search->undecided += answer == SOLVE_UNKNOWN;
+        if (answer != SOLVE_WITNESS)
             return false;
         if (mend_first(search, plan, terms, &excluded))
             return true;
@@ -311,7 +317,7 @@ static bool pursue(Search *search, Plan *plan)
             answer = solver_solve(terms->solver);
         }
         if (answer != SOLVE_WITNESS) {
-            search->is_undecided |= answer == SOLVE_UNKNOWN;
+            search->undecided += answer == SOLVE_UNKNOWN;
             search->is_hopeless = !terms->read_rows && only_the_last_act_is_constrained(plan);
             arena_rewind(solving, mark);
             bool is_repaired = search->repairs && !search->is_hopeless && repair(search, plan);
@@ -337,7 +343,7 @@ static bool attempt(Search *search, Plan *plan, bool repairs)
     search->repairs = repairs;
     search->dead_ends = 0;
     search->blamed = NULL;
-    if (search->is_hopeless || !plan_start(plan)) {
+    if (search->is_hopeless || is_spent(search) || !plan_start(plan)) {
         search->is_too_long |= plan->acts.count > ARRANGEMENT_LIMIT;
         return false;
     }
@@ -353,7 +359,7 @@ static bool attempt_fresh(Search *search, Plan blank)
             return true;
         if (plan.has_owner)
             blank.arranges_owners = false;
-        else if (search->blamed && blank.banned.count < BAN_LIMIT)
+        else if (search->blamed && !search->is_brief && blank.banned.count < BAN_LIMIT)
             PUSH(blank.arena, blank.banned, search->blamed);
         else
             return false;
@@ -363,13 +369,13 @@ static bool attempt_fresh(Search *search, Plan blank)
 static void explain_failure(const Search *search, Reached *reached)
 {
     reached->code = search->is_too_long || !search->has_started ? "ESS-SYNTH-004"
-                    : search->is_undecided                      ? "ESS-SYNTH-002"
+                    : search->undecided                         ? "ESS-SYNTH-002"
                                                                 : "ESS-SYNTH-003";
     reached->reason = search->is_too_long ? "arranging it takes more than 10,000 commands"
                       : !search->has_started
                           ? "no command that can be sent leads to the row that it needs"
-                      : search->is_undecided ? "the solver could not decide its guards"
-                      : search->is_hopeless  ? "no input selects it"
+                      : search->undecided   ? "the solver could not decide its guards"
+                      : search->is_hopeless ? "no input selects it"
                                             : "no input selects it on any row that can be arranged";
     reached->is_hopeless = search->is_hopeless;
     reached->was_arranged = search->has_started;
@@ -393,7 +399,7 @@ static bool reach(const Script *script, const Goal *goal, Reached *reached)
 {
     Work *work = script->work;
     ArenaMark mark = arena_mark(work->solving);
-    Search search = {.work = work, .reached = reached};
+    Search search = {.work = work, .reached = reached, .is_brief = goal->is_speculative};
     Plan fresh = {.script = script,
                   .goal = goal,
                   .arena = work->scratch,

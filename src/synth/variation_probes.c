@@ -252,6 +252,7 @@ static bool send_variations(Script *script, Varier *varier, const Entity *matche
     Goal goal = goal_of_outcome(varier->outcome);
     goal.condition = some_variation_holds;
     goal.data = varier;
+    goal.is_speculative = true;
     goal.others = matched;
     goal.other_count = matched != NULL;
     goal.may_break_invariant = varier->may_break_invariant;
