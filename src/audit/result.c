@@ -181,12 +181,18 @@ static Blockers find_blockers(const AuditResult *result, bool are_survivors)
     return blockers;
 }
 
-static const char *why_failed(Arena *arena, const AuditResult *result)
+static const char *explain_command(Arena *arena, const char *path, const MutantResult *mutant)
+{
+    return path ? arena_format(arena, "specmut explain --path %s %s", path, mutant->id)
+                : arena_format(arena, "specmut explain %s", mutant->id);
+}
+
+static const char *why_failed(Arena *arena, const AuditResult *result, const char *path)
 {
     Blockers survivors = find_blockers(result, true);
     if (survivors.count)
-        return arena_format(arena, "%u mutant(s) survived; run `specmut explain %s`",
-                            survivors.count, survivors.first->id);
+        return arena_format(arena, "%u mutant(s) survived; run `%s`", survivors.count,
+                            explain_command(arena, path, survivors.first));
     if (result->rejected_entries.count)
         return arena_format(arena,
                             "%u accepted entry(ies) no longer hold, `%s` (%s) first; run `specmut "
@@ -196,14 +202,15 @@ static const char *why_failed(Arena *arena, const AuditResult *result)
     return NULL;
 }
 
-static const char *why_unaudited(Arena *arena, const AuditResult *result)
+static const char *why_unaudited(Arena *arena, const AuditResult *result, const char *path)
 {
     Blockers unscored = find_blockers(result, false);
     if (unscored.count)
         return arena_format(arena,
-                            "%u mutant(s) are unwitnessed or inconclusive; run `specmut explain "
-                            "%s`, or let its cause pass with `--allow %s`",
-                            unscored.count, unscored.first->id, cause_name(unscored.first->cause));
+                            "%u mutant(s) are unwitnessed or inconclusive; run `%s`, or let its "
+                            "cause pass with `--allow %s`",
+                            unscored.count, explain_command(arena, path, unscored.first),
+                            cause_name(unscored.first->cause));
     uint32_t count = 0;
     const ListedSite *first = NULL;
     EACH (site, result->unavailable)
@@ -217,9 +224,9 @@ static const char *why_unaudited(Arena *arena, const AuditResult *result)
     return NULL;
 }
 
-static const char *why_incomplete(Arena *arena, const AuditResult *result)
+static const char *why_incomplete(Arena *arena, const AuditResult *result, const char *path)
 {
-    const char *why = why_unaudited(arena, result);
+    const char *why = why_unaudited(arena, result, path);
     if (why)
         return why;
     AuditCounts counts = audit_counts(result);
@@ -241,11 +248,11 @@ static const char *why_incomplete(Arena *arena, const AuditResult *result)
     return NULL;
 }
 
-Standing audit_standing(Arena *arena, const AuditResult *result, const char **why)
+Standing audit_standing(Arena *arena, const AuditResult *result, const char *path, const char **why)
 {
-    *why = why_failed(arena, result);
+    *why = why_failed(arena, result, path);
     if (*why)
         return STANDING_FAILED;
-    *why = why_incomplete(arena, result);
+    *why = why_incomplete(arena, result, path);
     return *why ? STANDING_INCOMPLETE : STANDING_CLEAN;
 }

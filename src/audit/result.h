@@ -223,5 +223,7 @@ bool cause_parse(const char *name, Cause *cause);
 /* A44 to A47. */
 typedef enum Standing { STANDING_CLEAN, STANDING_FAILED, STANDING_INCOMPLETE } Standing;
 
-/* Unless it is clean, `why` is one line that says why, and what to run next. */
-Standing audit_standing(Arena *arena, const AuditResult *result, const char **why);
+/* Unless it is clean, `why` is one line that says why, and what to run next. `path` is the
+ * `--path` for that command, or NULL. */
+Standing audit_standing(Arena *arena, const AuditResult *result, const char *path,
+                        const char **why);

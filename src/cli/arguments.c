@@ -212,6 +212,9 @@ static bool check_operands(Arena *arena, Arguments *arguments, Failure *failure)
     if (arguments->operands.count <= subcommand->most_operands)
         return true;
     const char *surplus = arguments->operands.items[subcommand->most_operands];
+    if (strings_contain(arguments->values[OPTION_TARGET], "process") && !arguments->adapter.count)
+        return fail_with(
+            failure, "unexpected argument `%s` (the adapter's command goes after `--`)", surplus);
     if (option_applies(OPTION_PATH, arguments->subcommand) && !arguments->values[OPTION_PATH].count)
         return fail_with(failure, "unexpected argument `%s` (did you mean `--path %s`?)", surplus,
                          surplus);

@@ -122,7 +122,7 @@ bool outputs_write(Cli *cli, AuditResult *result)
 bool outputs_judge(Cli *cli, const AuditResult *result)
 {
     const char *why = NULL;
-    Standing standing = audit_standing(cli->arena, result, &why);
+    Standing standing = audit_standing(cli->arena, result, cli_text(cli, OPTION_PATH), &why);
     return standing == STANDING_CLEAN ||
            cli_stop(cli, standing == STANDING_FAILED ? EXIT_FAILED : EXIT_INCOMPLETE, "%s", why);
 }

@@ -4,6 +4,8 @@
 #include "base/sha256.h"
 #include "target/process.h"
 
+#include <string.h>
+
 bool target_is(const Cli *cli, const char *name)
 {
     return string_equal(cli_text(cli, OPTION_TARGET), name);
@@ -50,9 +52,12 @@ static Target *open_adapter(Cli *cli, Arena *arena, const Suite *suite, unsigned
                               cli_number(cli, OPTION_TIMEOUT, 0), index, count};
     Failure failure = {.arena = cli->arena};
     Target *target = process_open(arena, CLONE(arena, ProcessOptions, &options), suite, &failure);
+    bool is_one_string = cli->arguments.adapter.count == 1 && strchr(argv.items[0], ' ');
     if (!target)
-        cli_stop(cli, EXIT_USAGE, "%s; run the adapter by itself to see that it starts and answers",
-                 failure.message);
+        cli_stop(cli, EXIT_USAGE, "%s; %s", failure.message,
+                 is_one_string
+                     ? "no shell reads the adapter's command, so give it as separate words"
+                     : "run the adapter by itself to see that it starts and answers");
     return target;
 }
 

@@ -231,7 +231,7 @@ Strings wording_conditions(Arena *arena, const AuditResult *result)
 const char *wording_standing(Arena *arena, const AuditResult *result)
 {
     const char *why = NULL;
-    switch (audit_standing(arena, result, &why)) {
+    switch (audit_standing(arena, result, NULL, &why)) {
     case STANDING_CLEAN:
         return "Passed: nothing blocks exit 0";
     case STANDING_FAILED:

@@ -385,7 +385,7 @@ static void assert_standing(Arena *arena, const AuditResult *result, Standing st
                             const char *part)
 {
     const char *why = NULL;
-    assert_int_equal(audit_standing(arena, result, &why), standing);
+    assert_int_equal(audit_standing(arena, result, NULL, &why), standing);
     if (part)
         assert_contains(why, part);
 }

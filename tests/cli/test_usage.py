@@ -55,6 +55,7 @@ class Usage(AuditTest):
             "run --target billing --mutant x": "needs `--target interpreted`",
             "run --target billing --known-failing x": "needs `--accounting-out`",
             "validate spec": "did you mean `--path spec`?",
+            "run --target process node adapter.js": "goes after `--`",
             "explain": "needs a MUTANT-ID",
             "known-failures": "needs one of init, check, rebind",
             "known-failures chek": "did you mean `check`?",

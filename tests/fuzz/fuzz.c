@@ -115,7 +115,7 @@ void fuzz_render_reports(Arena *arena, const AuditResult *result)
     report_text(&out, result, (TextStyle){.is_terminal = true, .has_colour = true});
     report_annotations(&out, result);
     const char *why = NULL;
-    fuzz_require(audit_standing(arena, result, &why) == STANDING_CLEAN || why,
+    fuzz_require(audit_standing(arena, result, NULL, &why) == STANDING_CLEAN || why,
                  "an audit that is not clean says why", NULL);
 }
 
