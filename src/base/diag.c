@@ -11,34 +11,47 @@ enum { EXCERPT_REACH = 120 };
 void source_index_lines(Arena *arena, SourceFile *file)
 {
     const char *text = file->text;
-    file->line_starts = (Indexes){0};
+    file->line_starts = file->continuations = (Indexes){0};
     PUSH(arena, file->line_starts, (uint32_t)utf8_bom_length(text, file->length));
-    for (size_t i = 0; i < file->length; i++)
+    for (size_t i = 0; i < file->length; i++) {
         if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
             PUSH(arena, file->line_starts, (uint32_t)i + 1);
+        else if (utf8_is_continuation(text[i]))
+            PUSH(arena, file->continuations, (uint32_t)i);
+    }
 }
 
-static uint32_t line_of(const SourceFile *file, uint32_t offset)
+static uint32_t count_below(Indexes ascending, uint32_t limit)
 {
-    uint32_t low = 0, high = file->line_starts.count;
-    while (high - low > 1) {
+    uint32_t low = 0, high = ascending.count;
+    while (low < high) {
         uint32_t middle = low + (high - low) / 2;
-        if (file->line_starts.items[middle] <= offset)
-            low = middle;
+        if (ascending.items[middle] < limit)
+            low = middle + 1;
         else
             high = middle;
     }
     return low;
 }
 
+static uint32_t line_of(const SourceFile *file, uint32_t offset)
+{
+    uint32_t started = count_below(file->line_starts, offset + 1);
+    return started ? started - 1 : 0;
+}
+
+/* It reads no text, since a generated file may be one line. */
 Position source_position(const SourceFile *file, uint32_t offset)
 {
     if (offset > file->length)
         offset = (uint32_t)file->length;
     uint32_t line = line_of(file, offset);
     uint32_t start = file->line_starts.count ? file->line_starts.items[line] : 0;
-    size_t before = offset > start ? utf8_count(file->text + start, offset - start) : 0;
-    return (Position){line + 1, (uint32_t)before + 1};
+    if (offset < start)
+        offset = start;
+    uint32_t continuations =
+        count_below(file->continuations, offset) - count_below(file->continuations, start);
+    return (Position){line + 1, offset - start - continuations + 1};
 }
 
 __attribute__((format(printf, 3, 0))) static void add(Diags *diags, Diag diag, const char *format,

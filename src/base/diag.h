@@ -12,6 +12,7 @@ typedef struct SourceFile {
     const char *bytes; /* as read; differs from `text` only for UTF-16 */
     size_t byte_count;
     Indexes line_starts;
+    Indexes continuations; /* the offsets of the bytes that start no character */
     const struct Yaml *root;
     LIST(const struct Yaml *) aliases; /* in order of offset, those of merge keys too */
 } SourceFile;

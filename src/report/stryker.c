@@ -44,6 +44,10 @@ static Spot spot_at(const SourceFile *source, Position position)
     if (position.line - 1 >= source->line_starts.count)
         return (Spot){source->length, position};
     Spot spot = {source->line_starts.items[position.line - 1], position};
+    if (!source->continuations.count) {
+        size_t offset = spot.offset + position.column - (position.column > 0);
+        return (Spot){offset < source->length ? offset : source->length, position};
+    }
     for (uint32_t column = 1; column < position.column && spot.offset < source->length; column++) {
         size_t width = utf8_width(source->text + spot.offset, source->length - spot.offset);
         spot.offset += width ? width : 1;
