@@ -13,6 +13,12 @@ static Site grant_site(SiteSearch *search, const Actor *actor, const Command *co
                   .actor = actor};
 }
 
+/* Every mutant keeps a list of its own, so none is grown by doubling. */
+static Actors *room_for_actors(Arena *arena, uint32_t count)
+{
+    return CLONE(arena, Actors, (&(Actors){NEW_ARRAY(arena, const Actor *, count), 0, count}));
+}
+
 static void drop_grant(SiteSearch *search, const Actor *actor, const Command *command)
 {
     Site site = grant_site(search, actor, command);
@@ -30,7 +36,7 @@ static void drop_grant(SiteSearch *search, const Actor *actor, const Command *co
         return;
     }
     Actors original = model_holders(search->model, command);
-    Actors *holders = NEW(search->arena, Actors);
+    Actors *holders = room_for_actors(search->arena, original.count - 1);
     EACH (holder, original)
         if (*holder != actor)
             PUSH(search->arena, *holders, *holder);
@@ -59,19 +65,16 @@ static bool reads_caller(SiteSearch *search, const Command *command)
     return false;
 }
 
-static int compare_actors(const void *left, const void *right, void *context)
-{
-    (void)context;
-    return strcmp((*(const Actor *const *)left)->name, (*(const Actor *const *)right)->name);
-}
-
 static void add_grant(SiteSearch *search, const Actor *actor, const Command *command)
 {
-    Actors *holders = NEW(search->arena, Actors);
-    *holders = model_holders(search->model, command);
-    UNSHARE(search->arena, *holders);
+    Actors original = model_holders(search->model, command);
+    Actors *holders = room_for_actors(search->arena, original.count + 1);
+    uint32_t next = 0;
+    for (; next < original.count && strcmp(original.items[next]->name, actor->name) < 0; next++)
+        PUSH(search->arena, *holders, original.items[next]);
     PUSH(search->arena, *holders, actor);
-    SORT(*holders, compare_actors, NULL);
+    for (; next < original.count; next++)
+        PUSH(search->arena, *holders, original.items[next]);
     search_add_mutant(search, grant_site(search, actor, command),
                       search_patch(search, &command->holders, holders), "`%s` may also send `%s`",
                       actor->name, command->name);

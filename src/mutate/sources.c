@@ -86,8 +86,11 @@ const Source *source_of_field(Arena *arena, Root root, const Field *field)
 
 static bool compiles(SiteSearch *search, const SourcePlace *place, const Source *source)
 {
-    return search_compiles(search,
-                           patch_assignment(search, place->rule, place->assignment, source));
+    ArenaMark mark = arena_mark(search->arena);
+    bool is_valid =
+        search_compiles(search, patch_assignment(search, place->rule, place->assignment, source));
+    arena_rewind(search->arena, mark);
+    return is_valid;
 }
 
 /* Such a write could only make the mutant's own model inconsistent. */
