@@ -278,12 +278,11 @@ static bool reads_other_rows(const Outcome *outcome)
     return outcome->selector == SELECTOR_RELATED || outcome->selector == SELECTOR_ROW_SET;
 }
 
-static const Formula *after_earlier(Situation *situation, const Outcome *outcome,
+static const Formula *after_earlier(Situation *situation, const Outcome *outcome, Outcomes order,
                                     bool counts_related)
 {
     const Model *model = &situation->prover->model;
     Formulas parts = {0};
-    Outcomes order = situation_order(situation, model);
     for (uint32_t i = 0; i < order.count && order.items[i] != outcome; i++) {
         const Outcome *earlier = order.items[i];
         if (earlier->selector != SELECTOR_EXTERNAL &&
@@ -300,12 +299,19 @@ static const Formula *after_earlier(Situation *situation, const Outcome *outcome
 
 /* The look-ahead consults the last branches before those that read other rows, so only a refusal
  * that reads other rows itself can count on the earlier ones of its kind. */
-const Formula *situation_consults(Situation *situation, const Outcome *outcome)
+const Formula *situation_consults_after(Situation *situation, const Outcome *outcome,
+                                        Outcomes order)
 {
     enum { ONE_ORDER_FORMAT = 27 };
-    return after_earlier(situation, outcome,
+    return after_earlier(situation, outcome, order,
                          reads_other_rows(outcome) && outcome->is_refusal &&
                              situation->prover->model.spec->format >= ONE_ORDER_FORMAT);
+}
+
+const Formula *situation_consults(Situation *situation, const Outcome *outcome)
+{
+    return situation_consults_after(situation, outcome,
+                                    situation_order(situation, &situation->prover->model));
 }
 
 const Formula *situation_selects(Situation *situation, const Outcome *outcome)

@@ -50,6 +50,9 @@ Truths situation_pred(Situation *situation, const Pred *pred, FreeRow *row);
 Truths situation_guard(Situation *situation, const Outcome *outcome, const Guard *guard);
 /* What must be so for selection to consult the branch. */
 const Formula *situation_consults(Situation *situation, const Outcome *outcome);
+/* The same, counting only the earlier branches that `order` holds. */
+const Formula *situation_consults_after(Situation *situation, const Outcome *outcome,
+                                        Outcomes order);
 const Formula *situation_selects(Situation *situation, const Outcome *outcome);
 Outcomes situation_order(const Situation *situation, const Model *model);
 /* These add the formula to the problem for good. */

@@ -2,6 +2,7 @@
 #include "base/json.h"
 #include "interp/interp.h"
 #include "model/print.h"
+#include "prove/ranges.h"
 #include "prove/situation.h"
 
 typedef struct Linter {
@@ -33,7 +34,7 @@ static void hint_example(const Linter *linter, Situation *situation)
                   json_compact(linter->arena, value_object(linter->arena, members)));
 }
 
-static bool warn_if_dead(const Linter *linter, const Outcome *outcome)
+static bool warn_if_dead(const Linter *linter, const Outcome *outcome, Outcomes near)
 {
     Situation *situation = new_question(linter);
     const Formula *holds =
@@ -46,7 +47,7 @@ static bool warn_if_dead(const Linter *linter, const Outcome *outcome)
                      outcome->name);
         return true;
     }
-    if (!situation_excludes(situation, situation_consults(situation, outcome)))
+    if (!situation_excludes(situation, situation_consults_after(situation, outcome, near)))
         return false;
     diag_warning(linter->diags, outcome->span, "shadowed-guard",
                  "`%s` is shadowed: earlier branches answer every request that would select it",
@@ -72,25 +73,28 @@ static bool reads_the_same_input(const Linter *linter, const Pred *left, const P
 }
 
 /* Guards on unrelated inputs always overlap, and nobody needs telling. */
-static void warn_of_overlap(const Linter *linter, Outcomes order, uint32_t place)
+static Outcomes rivals_among(const Linter *linter, Outcomes earlier, const Outcome *outcome)
 {
-    const Outcome *outcome = order.items[place];
+    const Model *model = linter->model;
+    Outcomes rivals = {0};
+    EACH (other, earlier)
+        if (outcome->selector == SELECTOR_WHEN && (*other)->selector == SELECTOR_WHEN &&
+            !model_answer_alike(model, *other, outcome) &&
+            reads_the_same_input(linter, model_guard(model, *other)->when,
+                                 model_guard(model, outcome)->when))
+            PUSH(linter->arena, rivals, *other);
+    return rivals;
+}
+
+static void warn_of_overlap(const Linter *linter, Outcomes earlier, const Outcome *outcome)
+{
     const Guard *guard = model_guard(linter->model, outcome);
     Situation *situation = new_question(linter);
+    Outcomes rivals = rivals_among(linter, earlier, outcome);
     Formulas cases = {0};
-    Outcomes rivals = {0};
-    for (uint32_t i = 0; i < place && outcome->selector == SELECTOR_WHEN; i++) {
-        const Outcome *earlier = order.items[i];
-        const Guard *other = model_guard(linter->model, earlier);
-        if (earlier->selector != SELECTOR_WHEN ||
-            model_answer_alike(linter->model, earlier, outcome) ||
-            !reads_the_same_input(linter, other->when, guard->when))
-            continue;
-        PUSH(linter->arena, cases, situation_guard(situation, earlier, other).is[TRUTH_TRUE]);
-        PUSH(linter->arena, rivals, earlier);
-    }
-    if (cases.count == 0)
-        return;
+    EACH (rival, rivals)
+        PUSH(linter->arena, cases,
+             situation_guard(situation, *rival, model_guard(linter->model, *rival)).is[TRUTH_TRUE]);
     solver_require(situation->solver, situation_guard(situation, outcome, guard).is[TRUTH_TRUE]);
     if (situation_solve(situation, formula_any(situation->solver, cases)) != SOLVE_WITNESS)
         return;
@@ -239,16 +243,33 @@ static void warn_of_broken_invariant(const Linter *linter, const Outcome *outcom
     }
 }
 
+/* The branches before this place whose guards may hold together with its own. */
+static Outcomes near_branches(Arena *arena, Outcomes order, const Ranges *ranges, uint32_t place)
+{
+    Outcomes near = {0};
+    for (uint32_t i = 0; i < place; i++)
+        if (!ranges_are_apart(ranges[i], ranges[place]))
+            PUSH(arena, near, order.items[i]);
+    return near;
+}
+
 static void lint_command(const Linter *linter, Arena *lasting)
 {
     Outcomes order =
         interp_selection_order(&(Interp){lasting, linter->model, CHOICES_USUAL}, linter->command);
+    Ranges *ranges = NEW_ARRAY(lasting, Ranges, order.count);
+    for (uint32_t place = 0; place < order.count; place++)
+        ranges[place] = ranges_of(lasting, model_guard(linter->model, order.items[place])->when);
+    ArenaMark mark = arena_mark(lasting);
     bool has_illegal_move = false;
     for (uint32_t place = 0; place < order.count; place++) {
         const Outcome *outcome = order.items[place];
-        if (warn_if_dead(linter, outcome))
+        arena_rewind(lasting, mark);
+        Outcomes near = near_branches(lasting, order, ranges, place);
+        if (warn_if_dead(linter, outcome, near))
             continue;
-        warn_of_overlap(linter, order, place);
+        if (rivals_among(linter, near, outcome).count)
+            warn_of_overlap(linter, (Outcomes){.items = order.items, .count = place}, outcome);
         warn_if_unknown(linter, outcome);
         warn_of_broken_invariant(linter, outcome);
         has_illegal_move = has_illegal_move || warn_of_illegal_move(linter, outcome);
