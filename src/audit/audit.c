@@ -195,10 +195,10 @@ void audit_digest(Audit *audit)
 
 void audit_write_suite(Audit *audit)
 {
-    if (audit->written.suite.length)
+    if (audit->model_text.length)
         return;
-    audit->written =
-        suite_write_for(audit->arena, &audit->suite, &audit->original, audit->request.max_version);
+    audit->model_text = suite_bind_model(audit->arena, &audit->suite, &audit->original);
+    suite_take_digest(audit->arena, &audit->suite, audit->request.max_version);
     audit->result->spec_digest = audit->suite.spec_digest;
 }
 

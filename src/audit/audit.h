@@ -41,7 +41,7 @@ typedef struct Audit {
     const Watch *watch;       /* of `suite` */
     const Watch *synthesized; /* the same, unless a given suite is scored */
     Memo *on_original;
-    WrittenSuite written; /* from audit_write_suite on */
+    Text model_text; /* ir.json, from audit_write_suite on */
 } Audit;
 
 /* Finds the sites. */

@@ -18,7 +18,8 @@ typedef struct Emitting {
     unsigned manifest_version;
     Map *bodies; /* by worker: the contents that it has copied for the pack */
     PackedScenarios packed;
-    _Atomic(const char *) trouble; /* a write that failed; the work stops at the first */
+    const ScenarioTexts *baseline_texts; /* for a full emission, whose every suite repeats them */
+    _Atomic(const char *) trouble;       /* a write that failed; the work stops at the first */
 } Emitting;
 
 static bool write_file(Arena *arena, const char *folder, const char *dir, const char *name,
@@ -36,11 +37,21 @@ static Text json_text(Arena *arena, const Value *document, JsonStyle style)
     return text;
 }
 
-static bool write_suite(Arena *arena, const char *folder, const char *dir, WrittenSuite written,
+static bool write_suite(Arena *arena, const char *folder, const char *dir, Stream suite,
                         Failure *failure)
 {
-    return write_file(arena, folder, dir, SUITE_FILE, written.suite, failure) &&
-           write_file(arena, folder, dir, "ir.json", written.model, failure);
+    const char *parent = path_join(arena, folder, dir);
+    return folder_create(parent, failure) &&
+           file_write_stream(path_join(arena, parent, SUITE_FILE), suite, failure);
+}
+
+static bool write_with_model(const Emitting *emitting, Arena *arena, const char *dir, Suite *suite,
+                             Text model, Failure *failure)
+{
+    Stream stream =
+        suite_stream(arena, suite, emitting->audit->request.max_version, emitting->baseline_texts);
+    return write_suite(arena, emitting->folder, dir, stream, failure) &&
+           write_file(arena, emitting->folder, dir, "ir.json", model, failure);
 }
 
 static void describe_suite(Arena *arena, const Suite *suite, EmittedSuite *emitted)
@@ -70,14 +81,15 @@ static bool write_mutant_suite(Emitting *emitting, Worker *worker, size_t index,
     const MutantResult *mutant = &audit->result->mutants.items[index];
     EmittedSuite *emitted = &emitting->emission->mutants[index].suite;
     Suite suite = suite_with_delta(&worker->item, &audit->suite, &examination->delta);
-    WrittenSuite written =
-        suite_write_for(&worker->item, &suite, examination->model, audit->request.max_version);
+    Text model = suite_bind_model(&worker->item, &suite, examination->model);
+    if (!write_with_model(emitting, &worker->item, mutant->id, &suite, model, failure))
+        return false;
     emitted->dir = mutant->id;
     emitted->refused =
         refusals_of_mutant(&worker->keep, audit->refusals, examination->delta.removed_refusals,
                            mutant->added_refusals);
     describe_suite(&worker->keep, &suite, emitted);
-    return write_suite(&worker->item, emitting->folder, mutant->id, written, failure);
+    return true;
 }
 
 /* A worker meets its mutants in order, so its first copy of a content is the one that the pack
@@ -145,10 +157,10 @@ bool emit_scenarios(const Audit *audit, Arena *arena, Scenarios scenarios, const
     Arena scratch = {0};
     Suite suite = audit->suite;
     suite.scenarios = scenarios;
-    Text text = {.arena = &scratch};
-    suite_write(&text, &suite, audit->request.max_version);
-    describe_suite(arena, &suite, emitted);
-    bool is_written = write_file(&scratch, folder, emitted->dir, SUITE_FILE, text, failure);
+    Stream stream = suite_stream(&scratch, &suite, audit->request.max_version, NULL);
+    bool is_written = write_suite(&scratch, folder, emitted->dir, stream, failure);
+    if (is_written)
+        describe_suite(arena, &suite, emitted);
     arena_free(&scratch);
     return is_written;
 }
@@ -208,11 +220,16 @@ SuiteEmission *audit_emit_suites(Audit *audit, const char *folder, bool as_pack,
                                 .baseline = {.dir = BASELINE_FOLDER, .refused = audit->refusals}};
     describe_suite(arena, &audit->suite, &emission->baseline);
     if (!bind_declaration(audit, emission, refusal) ||
-        (!as_pack && !check_ids(audit->result, &refusal->failure)) ||
-        !write_suite(arena, folder, BASELINE_FOLDER, audit->written, &refusal->failure))
+        (!as_pack && !check_ids(audit->result, &refusal->failure)))
         return NULL;
     Emitting emitting = {audit, folder, emission, manifest_version(emission),
                          .bodies = NEW_ARRAY(arena, Map, audit->request.jobs)};
+    if (!as_pack)
+        emitting.baseline_texts =
+            suite_scenario_texts(arena, &audit->suite, audit->request.max_version);
+    if (!write_with_model(&emitting, arena, BASELINE_FOLDER, &audit->suite, audit->model_text,
+                          &refusal->failure))
+        return NULL;
     workers_perform(arena, (Work){audit->request.jobs, audit->mutants.count, emit_mutant, &emitting,
                                   audit->request.progress, "mutant(s)"});
     if (as_pack)

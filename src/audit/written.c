@@ -3,16 +3,15 @@
 #include "base/sha256.h"
 #include "model/print.h"
 
-WrittenSuite suite_write_for(Arena *arena, Suite *suite, const Model *model, unsigned max_version)
+Text suite_bind_model(Arena *arena, Suite *suite, const Model *model)
 {
-    WrittenSuite written = {{.arena = arena}, {.arena = arena}};
-    model_write(&written.model, model);
-    Sha256 digest = sha256_of(written.model.bytes, written.model.length);
-    text_add_char(&written.model, '\n');
+    Text text = {.arena = arena};
+    model_write(&text, model);
+    Sha256 digest = sha256_of(text.bytes, text.length);
+    text_add_char(&text, '\n');
     /* The canonical model holds no prose, so it is the contract too. */
     suite->spec_digest = suite->contract_digest = arena_string(arena, digest.hex);
-    suite_write(&written.suite, suite, max_version);
-    return written;
+    return text;
 }
 
 Suite suite_with_authored(Arena *arena, const Suite *suite, Scenarios authored)

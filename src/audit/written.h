@@ -1,16 +1,11 @@
-/* A suite's bytes, which is what a report and a declaration bind. */
+/* What a suite gets before it is written: its model's digests, and the authored scenarios. */
 #pragma once
 
 #include "model/model.h"
 #include "suite/suite.h"
 
-typedef struct WrittenSuite {
-    Text suite;
-    Text model; /* ir.json */
-} WrittenSuite;
-
-/* Gives the suite its version and digests, as a suite of this model. The cost is the size of the
- * whole specification. */
-WrittenSuite suite_write_for(Arena *arena, Suite *suite, const Model *model, unsigned max_version);
+/* Gives the suite this model's digests, and returns the model's ir.json. The cost is the size of
+ * the whole specification. */
+Text suite_bind_model(Arena *arena, Suite *suite, const Model *model);
 /* An authored scenario takes the place of one with its id. With any, the digest is void. */
 Suite suite_with_authored(Arena *arena, const Suite *suite, Scenarios authored);

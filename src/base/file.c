@@ -137,16 +137,40 @@ const char *file_read_below(Arena *arena, const char *folder, const char *relati
     return NULL;
 }
 
-static bool write_all(int descriptor, const char *bytes, size_t length)
+typedef struct Outlet {
+    int descriptor;
+    int error; /* the first; the rest of the stream is then dropped */
+} Outlet;
+
+static void write_piece(void *context, const char *bytes, size_t length)
 {
-    for (size_t done = 0; done < length;) {
-        ssize_t count = write(descriptor, bytes + done, length - done);
+    Outlet *outlet = context;
+    for (size_t done = 0; done < length && !outlet->error;) {
+        ssize_t count = write(outlet->descriptor, bytes + done, length - done);
         if (count >= 0)
             done += (size_t)count;
         else if (errno != EINTR)
-            return false;
+            outlet->error = errno;
     }
-    return true;
+}
+
+static bool write_all(int descriptor, Stream stream)
+{
+    Outlet outlet = {descriptor, 0};
+    stream.pour(stream.context, (Sink){write_piece, &outlet});
+    errno = outlet.error;
+    return !outlet.error;
+}
+
+typedef struct Whole {
+    const char *bytes;
+    size_t length;
+} Whole;
+
+static void pour_whole(void *context, Sink sink)
+{
+    const Whole *whole = context;
+    sink.take(sink.context, whole->bytes, whole->length);
 }
 
 /* Closing can be the first sign of a full disk. */
@@ -157,18 +181,22 @@ static bool close_written(int descriptor, bool was_written, const char *path, Fa
     return (close(descriptor) == 0 || fail_to(failure, "write", path)) && was_written;
 }
 
-static bool write_in_place(const char *path, int flags, const void *bytes, size_t length,
-                           Failure *failure)
+static bool write_in_place(const char *path, int flags, Stream stream, Failure *failure)
 {
     int descriptor = open(path, O_WRONLY | O_CLOEXEC | flags, 0666);
     if (descriptor < 0)
         return fail_to(failure, "write", path);
-    return close_written(descriptor, write_all(descriptor, bytes, length), path, failure);
+    return close_written(descriptor, write_all(descriptor, stream), path, failure);
 }
 
 bool file_write(const char *path, const void *bytes, size_t length, Failure *failure)
 {
-    return write_in_place(path, O_CREAT | O_TRUNC | O_NOFOLLOW, bytes, length, failure);
+    return file_write_stream(path, (Stream){pour_whole, &(Whole){bytes, length}}, failure);
+}
+
+bool file_write_stream(const char *path, Stream stream, Failure *failure)
+{
+    return write_in_place(path, O_CREAT | O_TRUNC | O_NOFOLLOW, stream, failure);
 }
 
 typedef struct Delivery {
@@ -190,8 +218,7 @@ static int open_draft(Arena *arena, const char *target, const char **draft)
     }
 }
 
-static bool deliver(Arena *arena, Delivery delivery, const void *bytes, size_t length,
-                    Failure *failure)
+static bool deliver(Arena *arena, Delivery delivery, Stream stream, Failure *failure)
 {
     const char *draft;
     int descriptor = open_draft(arena, delivery.target, &draft);
@@ -200,7 +227,7 @@ static bool deliver(Arena *arena, Delivery delivery, const void *bytes, size_t l
     cleanup_add(draft);
     if (delivery.replaced)
         fchmod(descriptor, delivery.replaced->st_mode & 0777);
-    bool was_written = write_all(descriptor, bytes, length) && fsync(descriptor) == 0;
+    bool was_written = write_all(descriptor, stream) && fsync(descriptor) == 0;
     bool is_published =
         close_written(descriptor, was_written, delivery.path, failure) &&
         (delivery.publish(draft, delivery.target) == 0 || fail_to(failure, "write", delivery.path));
@@ -224,23 +251,27 @@ static int own_stream(const struct stat *file)
 
 bool file_replace(const char *path, const void *bytes, size_t length, Failure *failure)
 {
+    return file_replace_stream(path, (Stream){pour_whole, &(Whole){bytes, length}}, failure);
+}
+
+bool file_replace_stream(const char *path, Stream stream, Failure *failure)
+{
     Delivery delivery = {.path = path, .target = path, .publish = rename};
     struct stat status;
     char resolved[PATH_MAX];
     if (stat(path, &status) == 0) {
-        int stream = own_stream(&status);
-        if (stream >= 0)
-            return (fflush(NULL) == 0 && write_all(stream, bytes, length)) ||
-                   fail_to(failure, "write", path);
+        int own = own_stream(&status);
+        if (own >= 0)
+            return (fflush(NULL) == 0 && write_all(own, stream)) || fail_to(failure, "write", path);
         if (!S_ISREG(status.st_mode))
-            return write_in_place(path, 0, bytes, length, failure);
+            return write_in_place(path, 0, stream, failure);
         if (access(path, W_OK) != 0 || !realpath(path, resolved))
             return fail_to(failure, "write", path);
         delivery.target = resolved;
         delivery.replaced = &status;
     }
     Arena scratch = {0};
-    bool is_replaced = deliver(&scratch, delivery, bytes, length, failure);
+    bool is_replaced = deliver(&scratch, delivery, stream, failure);
     arena_free(&scratch);
     return is_replaced;
 }
@@ -254,7 +285,8 @@ bool file_create(const char *path, const void *bytes, size_t length, Failure *fa
 {
     Arena scratch = {0};
     Delivery delivery = {.path = path, .target = path, .publish = rename_unless_taken};
-    bool is_created = deliver(&scratch, delivery, bytes, length, failure);
+    bool is_created =
+        deliver(&scratch, delivery, (Stream){pour_whole, &(Whole){bytes, length}}, failure);
     arena_free(&scratch);
     return is_created;
 }

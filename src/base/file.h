@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/diag.h"
+#include "base/stream.h"
 
 #define SOURCE_FILE_LIMIT ((size_t)64 << 20)
 #define DOCUMENT_FILE_LIMIT ((size_t)1 << 30)
@@ -19,10 +20,12 @@ const char *file_read_below(Arena *arena, const char *folder, const char *relati
 /* The file is replaced whole or left as it was. A link to a file is followed, and a device or pipe
  * is written in place. */
 bool file_replace(const char *path, const void *bytes, size_t length, Failure *failure);
+bool file_replace_stream(const char *path, Stream stream, Failure *failure);
 /* The same, refusing a path that exists. */
 bool file_create(const char *path, const void *bytes, size_t length, Failure *failure);
 /* For a folder that only we can see yet, where half a file harms nobody. */
 bool file_write(const char *path, const void *bytes, size_t length, Failure *failure);
+bool file_write_stream(const char *path, Stream stream, Failure *failure);
 bool file_rename(const char *from, const char *to, Failure *failure);
 
 bool folder_create(const char *path, Failure *failure); /* with its parents */

@@ -23,22 +23,61 @@ static void fetch_algorithm(void)
     algorithm = allocated(EVP_MD_fetch(NULL, "SHA256", NULL));
 }
 
-Sha256 sha256_of(const void *bytes, size_t length)
+static void require(int outcome)
 {
-    pthread_once(&fetch_once, fetch_algorithm);
-    unsigned char digest[EVP_MAX_MD_SIZE];
-    if (!EVP_Digest(bytes, length, digest, NULL, algorithm, NULL))
+    if (!outcome)
         out_of_memory();
+}
+
+static Sha256 spelled(const unsigned char *digest)
+{
     Sha256 result = {0};
     for (size_t i = 0; i < DIGIT_COUNT; i++)
         result.hex[i] = DIGITS[i % 2 ? digest[i / 2] & 0xf : digest[i / 2] >> 4];
     return result;
 }
 
+static const char *labelled(Arena *arena, Sha256 digest)
+{
+    return arena_format(arena, "%s%s", LABEL, digest.hex);
+}
+
+Sha256 sha256_of(const void *bytes, size_t length)
+{
+    pthread_once(&fetch_once, fetch_algorithm);
+    unsigned char digest[EVP_MAX_MD_SIZE];
+    require(EVP_Digest(bytes, length, digest, NULL, algorithm, NULL));
+    return spelled(digest);
+}
+
 const char *sha256_label(Arena *arena, const void *bytes, size_t length)
 {
-    Sha256 digest = sha256_of(bytes, length);
-    return arena_format(arena, "%s%s", LABEL, digest.hex);
+    return labelled(arena, sha256_of(bytes, length));
+}
+
+typedef struct Digesting {
+    EVP_MD_CTX *state;
+    Sink next;
+} Digesting;
+
+static void digest_piece(void *context, const char *bytes, size_t length)
+{
+    const Digesting *digesting = context;
+    require(EVP_DigestUpdate(digesting->state, bytes, length));
+    if (digesting->next.take)
+        digesting->next.take(digesting->next.context, bytes, length);
+}
+
+const char *sha256_label_stream(Arena *arena, Stream stream, Sink sink)
+{
+    pthread_once(&fetch_once, fetch_algorithm);
+    Digesting digesting = {allocated(EVP_MD_CTX_new()), sink};
+    require(EVP_DigestInit_ex(digesting.state, algorithm, NULL));
+    stream.pour(stream.context, (Sink){digest_piece, &digesting});
+    unsigned char digest[EVP_MAX_MD_SIZE];
+    require(EVP_DigestFinal_ex(digesting.state, digest, NULL));
+    EVP_MD_CTX_free(digesting.state);
+    return labelled(arena, spelled(digest));
 }
 
 bool sha256_is_label(const char *text)

@@ -78,10 +78,9 @@ static void digest_suite(SuiteRunning *running)
     if (suite->digest ||
         !(running->known || cli_has(cli, OPTION_REPORT_OUT) || target_is(cli, "process")))
         return;
-    if (cli_has(cli, OPTION_SUITE))
-        suite_write(&(Text){.arena = cli->arena}, suite, max_version);
-    else
-        suite_write_for(cli->arena, suite, &(Model){.spec = running->model->spec}, max_version);
+    if (!cli_has(cli, OPTION_SUITE))
+        suite_bind_model(cli->arena, suite, &(Model){.spec = running->model->spec});
+    suite_take_digest(cli->arena, suite, max_version);
 }
 
 static bool find_build(SuiteRunning *running)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/diag.h"
+#include "base/stream.h"
 #include "model/spec.h"
 
 typedef enum StepKind {
@@ -237,6 +238,13 @@ Members contract_of_fields(Arena *arena, Fields fields);
 /* Writes canonical suite.json in the lowest version that admits it, and sets `version` and
  * `digest`. `max_version` (0 is none) only keeps the /52 shorthand out. */
 void suite_write(Text *out, Suite *suite, unsigned max_version);
+/* Sets those two, and keeps no text. */
+void suite_take_digest(Arena *arena, Suite *suite, unsigned max_version);
+/* The text of each scenario, for writing other suites of the same specification that share them. */
+typedef struct ScenarioTexts ScenarioTexts;
+const ScenarioTexts *suite_scenario_texts(Arena *arena, const Suite *suite, unsigned max_version);
+/* What suite_write writes and sets, once it is poured. `known` may be NULL. */
+Stream suite_stream(Arena *arena, Suite *suite, unsigned max_version, const ScenarioTexts *known);
 /* NULL on a refusal, whose message starts with the format's name for it, after the path. */
 const Suite *suite_read_file(Arena *arena, const char *path, Failure *failure);
 const Suite *suite_read_bytes(Arena *arena, const char *path, const char *bytes, size_t length,

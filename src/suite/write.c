@@ -1,376 +1,24 @@
-/* Writes suite.json one scenario at a time, so that only the text grows with the suite. */
+/* Writes suite.json a piece at a time, so that its memory does not grow with the suite. */
 #include "base/json.h"
+#include "base/map.h"
 #include "base/sha256.h"
 #include "suite/form.h"
 #include "suite/members.h"
+#include "suite/write_scenario.h"
 
-#include <assert.h>
-#include <stdlib.h>
-#include <string.h>
+enum { SPELLED_OUT_EVENT_LIMIT = 100, PIECE_SIZE = 128 << 10 };
 
-enum { SPELLED_OUT_EVENT_LIMIT = 100 };
-
-typedef struct Writer {
-    Arena *arena;
-    Names events;
+struct ScenarioTexts {
     bool uses_shorthand;
-    /* Of the scenario being written. */
-    Values steps;
-    Values absent_events;
-    Values unpublished_events;
-    LIST(Subject) source;
-} Writer;
+    Map by_scenario; /* of strings */
+};
 
-static Members tagged(Arena *arena, const char *key, const char *tag)
-{
-    Members members = {0};
-    members_add_text(arena, &members, key, tag);
-    return members;
-}
-
-static const Value *reference_form(Arena *arena, const Reference *reference)
-{
-    if (reference->detail)
-        return reference->detail;
-    Members form = {0};
-    switch (reference->kind) {
-    case REFERENCE_INSTANCE:
-        form = tagged(arena, "kind", "instance");
-        members_add_text(arena, &form, "instance", reference->name);
-        break;
-    case REFERENCE_OBSERVED:
-        form = tagged(arena, "kind", "observed");
-        members_add_text(arena, &form, "event", reference->name);
-        members_add_text(arena, &form, "field", reference->field);
-        break;
-    case REFERENCE_FIXTURE:
-        form = tagged(arena, "kind", "fixture");
-        members_add_text(arena, &form, "fixture", reference->name);
-        break;
-    case REFERENCE_NOW_OFFSET:
-        form = tagged(arena, "kind", "now_offset");
-        members_add(arena, &form, "seconds", value_integer(arena, reference->seconds));
-        break;
-    case REFERENCE_AWAITED:
-        form = tagged(arena, "kind", "awaited");
-        members_add_text(arena, &form, "field", reference->field);
-        break;
-    }
-    return value_object(arena, form);
-}
-
-static const Value *value_forms(Arena *arena, const Value *fields);
-
-static const Value *value_form(Arena *arena, const Value *value)
-{
-    if (value->kind == VALUE_REFERENCE)
-        return reference_form(arena, value->reference);
-    Members form;
-    if (value->kind == VALUE_LIST && !value->is_plain) {
-        Values items = {0};
-        EACH (item, value->list)
-            PUSH(arena, items, value_form(arena, *item));
-        form = tagged(arena, "kind", "list");
-        members_add(arena, &form, "items", value_list(arena, items));
-    } else if (value->kind == VALUE_OBJECT && !value->is_plain) {
-        form = tagged(arena, "kind", "members");
-        members_add(arena, &form, "members", value_forms(arena, value));
-    } else {
-        form = tagged(arena, "kind", "literal");
-        members_add(arena, &form, "value", value);
-    }
-    return value_object(arena, form);
-}
-
-static const Value *value_forms(Arena *arena, const Value *fields)
-{
-    Members forms = {0};
-    if (fields)
-        EACH (field, fields->object)
-            PUSH(arena, forms, (Member){field->name, value_form(arena, field->value)});
-    return value_object(arena, forms);
-}
-
-static const Value *shape_document(Arena *arena, const Shape *shape)
-{
-    Members leaves = {0};
-    EACH (leaf, shape->leaves) {
-        bool is_primitive = leaf->holds <= TYPE_JSON;
-        Members item = tagged(arena, "holds", is_primitive ? "primitive" : holds_word(leaf->holds));
-        if (is_primitive)
-            members_add_text(arena, &item, "kind", holds_word(leaf->holds));
-        if (leaf->holds == TYPE_ENUM)
-            members_add(arena, &item, "variants", value_strings(arena, leaf->variants));
-        if (leaf->is_optional)
-            members_add(arena, &item, "optional", value_bool(true));
-        members_add_text(arena, &item, "presence", presence_word(leaf->presence));
-        members_add(arena, &leaves, leaf->path, value_object(arena, item));
-    }
-    return value_object(arena, leaves);
-}
-
-static const Value *order_document(Arena *arena, SortKeys order)
-{
-    Strings keys = {0};
-    EACH (key, order)
-        PUSH(arena, keys, arena_format(arena, "%s %s", key->name, key->descends ? "desc" : "asc"));
-    return value_strings(arena, keys);
-}
-
-static const Value *position_document(Arena *arena, int64_t position)
-{
-    if (position <= 0)
-        return value_object(arena, tagged(arena, "row", position == LAST_ROW ? "last" : "first"));
-    Members members = tagged(arena, "row", "nth");
-    members_add(arena, &members, "index", value_integer(arena, position));
-    return value_object(arena, members);
-}
-
-static const Value *expectation_document(Arena *arena, const Expectation *expectation)
-{
-    Members members = tagged(arena, "expect", expectation_word(expectation->kind));
-    switch (expectation->kind) {
-    case EXPECT_CONTAINS:
-    case EXPECT_EXCLUDES:
-        members_add(arena, &members, "fields", value_forms(arena, expectation->fields));
-        break;
-    case EXPECT_SATISFIES:
-        members_add(arena, &members, "predicate", expectation->document);
-        break;
-    case EXPECT_COUNTS:
-        if (expectation->at_least != NO_BOUND)
-            members_add(arena, &members, "at_least", value_integer(arena, expectation->at_least));
-        if (expectation->at_most != NO_BOUND)
-            members_add(arena, &members, "at_most", value_integer(arena, expectation->at_most));
-        break;
-    case EXPECT_AT:
-        members_add(arena, &members, "position", position_document(arena, expectation->position));
-        if (expectation->fields && expectation->fields->object.count)
-            members_add(arena, &members, "fields", value_forms(arena, expectation->fields));
-        members_add(arena, &members, "order_by", order_document(arena, expectation->order));
-        break;
-    case EXPECT_RANKED:
-        members_add(arena, &members, "order_by", order_document(arena, expectation->order));
-        break;
-    case EXPECT_CHANGED_BY:
-    case EXPECT_PAGE:
-    case EXPECT_VALUE_INVARIANTS:
-        EACH (member, expectation->document->object)
-            if (!string_equal(member->name, "expect"))
-                PUSH(arena, members, *member);
-        break;
-    }
-    return value_object(arena, members);
-}
-
-static const Value *subject_name(Arena *arena, Subject subject)
-{
-    if (!subject_owner_key(subject.kind))
-        return value_text(arena, subject.name);
-    Members members = tagged(arena, subject_owner_key(subject.kind), subject.name);
-    members_add_text(arena, &members, subject_kind_word(subject.kind), subject.member);
-    return value_object(arena, members);
-}
-
-/* The name as a step spells it. Naming it makes it a source of the scenario. */
-static const Value *cite(Writer *writer, SubjectKind kind, Name name, Name member)
-{
-    if (!name)
-        return NULL;
-    Subject subject = {kind, name, member};
-    PUSH(writer->arena, writer->source, subject);
-    return subject_name(writer->arena, subject);
-}
-
-static Names other_events(const Writer *writer, Names except)
-{
-    Names others = {0};
-    EACH (event, writer->events)
-        if (!strings_contain(except, *event))
-            PUSH(writer->arena, others, *event);
-    return others;
-}
-
-static void add_shorthand(Writer *writer, Values *list, const char *index_key, Names except)
-{
-    Arena *arena = writer->arena;
-    UNSHARE(arena, except);
-    strings_sort_unique(&except);
-    Members item = {0};
-    members_add(arena, &item, index_key, value_integer(arena, writer->steps.count));
-    members_add(arena, &item, "except", value_strings(arena, except));
-    PUSH(arena, *list, value_object(arena, item));
-}
-
-static const Value *unpublished_document(Writer *writer, const Step *step)
-{
-    bool is_complement = step->flag;
-    if (is_complement && writer->uses_shorthand && step->kind == STEP_EXPECT_NOT_GRANTED) {
-        add_shorthand(writer, &writer->unpublished_events, "step", step->names);
-        return NULL;
-    }
-    Names events = is_complement ? other_events(writer, step->names) : step->names;
-    Values names = {0};
-    EACH (event, events)
-        PUSH(writer->arena, names, cite(writer, SUBJECT_EVENT, *event, NULL));
-    return value_list(writer->arena, names);
-}
-
-static const Value *member_document(Writer *writer, const Step *step, const FormMember *member)
-{
-    Arena *arena = writer->arena;
-    switch (member->slot) {
-    case SLOT_COMMAND:
-        return cite(writer, SUBJECT_COMMAND, step->subject, NULL);
-    case SLOT_EVENT:
-        return cite(writer, SUBJECT_EVENT, step->subject, NULL);
-    case SLOT_ERROR:
-        return cite(writer, SUBJECT_ERROR, step->subject, NULL);
-    case SLOT_VIEW:
-        return cite(writer, SUBJECT_VIEW, step->subject, NULL);
-    case SLOT_ESTABLISHED_ENTITY:
-        return cite(writer, SUBJECT_ENTITY, step->subject, NULL);
-    case SLOT_OUTCOME:
-        return cite(writer, SUBJECT_OUTCOME, step->subject, step->qualifier);
-    case SLOT_ACTOR:
-        return cite(writer, SUBJECT_ACTOR, step->qualifier, NULL);
-    case SLOT_ACTOR_OR_NULL:
-        return step->qualifier ? cite(writer, SUBJECT_ACTOR, step->qualifier, NULL) : value_null();
-    case SLOT_BINDING:
-        return cite(writer, SUBJECT_BINDING, step->qualifier, NULL);
-    case SLOT_QUALIFIER:
-        return value_text(arena, step->qualifier);
-    case SLOT_ENTITY:
-        return cite(writer, SUBJECT_ENTITY, step->entity, NULL);
-    case SLOT_INSTANCE:
-        return value_text(arena, step->instance);
-    case SLOT_VALUES_FORMS:
-        return value_forms(arena, step->values);
-    case SLOT_VALUES_PLAIN:
-        return step->values ? step->values : value_object(arena, (Members){0});
-    case SLOT_EXTRA_FORMS:
-        return value_forms(arena, step->extra);
-    case SLOT_EXTRA_FORM:
-        return value_form(arena, step->extra);
-    case SLOT_EXTRA_OBJECT:
-        return step->extra ? step->extra : value_object(arena, (Members){0});
-    case SLOT_EXTRA_PLAIN:
-        return step->extra;
-    case SLOT_SHAPE:
-        return step->shape ? shape_document(arena, step->shape) : NULL;
-    case SLOT_EXPECTATION:
-        return expectation_document(arena, step->expectation);
-    case SLOT_UNPUBLISHED:
-        return unpublished_document(writer, step);
-    case SLOT_NATURAL:
-    case SLOT_OFFSET:
-        return value_integer(arena, step->number);
-    case SLOT_POSITIVE:
-        return step->number ? value_integer(arena, step->number) : NULL;
-    case SLOT_DURATION:
-        return step->number
-                   ? value_text(arena, arena_format(arena, "PT%lldS", (long long)step->number))
-                   : NULL;
-    case SLOT_FLAG:
-        return step->flag ? value_bool(true) : NULL;
-    case SLOT_DETAIL:
-        return value_get(step->detail, member->key);
-    }
-    abort();
-}
-
-static bool is_empty(const Value *value)
-{
-    return !value || (value->kind == VALUE_OBJECT && !value->object.count) ||
-           (value->kind == VALUE_LIST && !value->list.count);
-}
-
-static const Value *step_document(Writer *writer, const Step *step)
-{
-    assert(step_is_writable(step));
-    if (step->kind == STEP_UNKNOWN)
-        return step->detail;
-    const StepForm *form = step_form(step);
-    Members members = tagged(writer->arena, "step", form->tag);
-    for (const FormMember *member = form->members; member->key; member++) {
-        const Value *value = member_document(writer, step, member);
-        if (!member->is_optional || !is_empty(value))
-            members_add(writer->arena, &members, member->key, value);
-    }
-    return value_object(writer->arena, members);
-}
-
-static void add_step(Writer *writer, const Step *step)
-{
-    if (step->kind != STEP_EXPECT_NO_OTHER_EVENT) {
-        const Value *document = step_document(writer, step);
-        PUSH(writer->arena, writer->steps, document);
-    } else if (writer->uses_shorthand) {
-        add_shorthand(writer, &writer->absent_events, "before", step->names);
-    } else {
-        Names others = other_events(writer, step->names);
-        EACH (event, others)
-            add_step(writer, &(Step){.kind = STEP_EXPECT_NO_EVENT, .subject = *event});
-    }
-}
-
-static int compare_subjects(const void *left_item, const void *right_item, void *context)
-{
-    (void)context;
-    const Subject *left = left_item;
-    const Subject *right = right_item;
-    if (left->kind != right->kind)
-        return left->kind < right->kind ? -1 : 1;
-    int order = strcmp(left->name, right->name);
-    return order || !subject_owner_key(left->kind) ? order : strcmp(left->member, right->member);
-}
-
-static const Value *source_list(Writer *writer)
-{
-    Arena *arena = writer->arena;
-    SORT(writer->source, compare_subjects, NULL);
-    Values items = {0};
-    EACH (subject, writer->source) {
-        if (items.count && compare_subjects(subject - 1, subject, NULL) == 0)
-            continue;
-        Members item = tagged(arena, "kind", subject_kind_word(subject->kind));
-        members_add(arena, &item, "name", subject_name(arena, *subject));
-        PUSH(arena, items, value_object(arena, item));
-    }
-    return value_list(arena, items);
-}
-
-static const char *fitted_purpose(Arena *arena, const Scenario *scenario)
-{
-    const char *rest = scenario->purpose && *scenario->purpose ? scenario->purpose : scenario->id;
-    Text purpose = {.arena = arena};
-    for (unsigned count = 1; *rest && count <= PURPOSE_LIMIT; count++) {
-        uint32_t scalar = utf8_next(&rest);
-        if (count == PURPOSE_LIMIT && *rest)
-            scalar = 0x2026; /* an ellipsis */
-        text_add_scalar(&purpose, scalar_is_control(scalar) ? ' ' : scalar);
-    }
-    return text_string(&purpose);
-}
-
-static const Value *scenario_document(Writer writer, const Scenario *scenario)
-{
-    Arena *arena = writer.arena;
-    EACH (subject, scenario->source)
-        PUSH(arena, writer.source, *subject);
-    EACH (step, scenario->steps)
-        add_step(&writer, step);
-    Members members = tagged(arena, "purpose", fitted_purpose(arena, scenario));
-    members_add(arena, &members, "steps", value_list(arena, writer.steps));
-    members_add(arena, &members, "source", source_list(&writer));
-    members_add(arena, &members, "one_time_response", scenario->one_time_response);
-    if (writer.absent_events.count)
-        members_add(arena, &members, "absent_events", value_list(arena, writer.absent_events));
-    if (writer.unpublished_events.count)
-        members_add(arena, &members, "unpublished_events",
-                    value_list(arena, writer.unpublished_events));
-    return value_object(arena, members);
-}
+typedef struct Writing {
+    Arena *arena;
+    Suite *suite;
+    unsigned max_version;
+    const ScenarioTexts *known;
+} Writing;
 
 static bool needs_shorthand(const Suite *suite, unsigned max_version)
 {
@@ -400,8 +48,9 @@ static unsigned lowest_version(const Suite *suite, bool uses_shorthand)
 
 static const Value *provenance_document(Arena *arena, const Suite *suite)
 {
-    Members members = tagged(arena, "suite_version",
-                             arena_format(arena, SUITE_VERSION_PREFIX "%u", suite->version));
+    Members members = {0};
+    members_add_text(arena, &members, "suite_version",
+                     arena_format(arena, SUITE_VERSION_PREFIX "%u", suite->version));
     members_add_text(arena, &members, "system", suite->system);
     members_add_text(arena, &members, "specification_version", suite->specification_version);
     members_add_text(arena, &members, "spec_digest", suite->spec_digest);
@@ -422,31 +71,88 @@ static void write_root_member(Text *out, const char *key, const Value *value)
     text_add(out, ",\n");
 }
 
-void suite_write(Text *out, Suite *suite, unsigned max_version)
+static void write_head(Text *out, Arena *scratch, const Suite *suite, bool uses_shorthand)
 {
-    Arena scratch = {0};
-    Writer writer = {.arena = &scratch,
-                     .events = suite->events,
-                     .uses_shorthand = needs_shorthand(suite, max_version)};
-    suite->version = lowest_version(suite, writer.uses_shorthand);
-    size_t start = out->length;
-
     text_add(out, "{\n");
     write_root_member(out, "coverage", suite->coverage);
-    if (writer.uses_shorthand || suite->one_time_response)
-        write_root_member(out, "events", value_strings(&scratch, suite->events));
+    if (uses_shorthand || suite->one_time_response)
+        write_root_member(out, "events", value_strings(scratch, suite->events));
     write_root_member(out, "one_time_response", suite->one_time_response);
-    write_root_member(out, "provenance", provenance_document(&scratch, suite));
+    write_root_member(out, "provenance", provenance_document(scratch, suite));
     text_add(out, "  \"scenarios\": {");
-    EACH (scenario, suite->scenarios) {
-        arena_reset(&scratch);
-        text_add(out, scenario == suite->scenarios.items ? "\n    " : ",\n    ");
-        json_write_string(out, (*scenario)->id, strlen((*scenario)->id));
-        text_add(out, ": ");
-        json_write_nested(out, scenario_document(writer, *scenario), 2);
-    }
-    text_add(out, suite->scenarios.count ? "\n  }\n}\n" : "}\n}\n");
+}
 
-    suite->digest = sha256_label(out->arena, out->bytes + start, out->length - start);
+static void pour_text(void *context, Sink sink)
+{
+    const Writing *writing = context;
+    Suite *suite = writing->suite;
+    bool uses_shorthand = needs_shorthand(suite, writing->max_version);
+    bool reuses = writing->known && writing->known->uses_shorthand == uses_shorthand;
+    suite->version = lowest_version(suite, uses_shorthand);
+    Arena buffer = {0};
+    Arena scratch = {0};
+    Text piece = {.arena = &buffer};
+    write_head(&piece, &scratch, suite, uses_shorthand);
+    EACH (scenario, suite->scenarios) {
+        text_add(&piece, scenario == suite->scenarios.items ? "\n    " : ",\n    ");
+        const char *known = reuses ? map_get(&writing->known->by_scenario, *scenario) : NULL;
+        if (known)
+            text_add(&piece, known);
+        else
+            scenario_write(&piece, &scratch, suite->events, uses_shorthand, *scenario);
+        if (piece.length >= PIECE_SIZE) {
+            sink.take(sink.context, piece.bytes, piece.length);
+            piece.length = 0;
+        }
+    }
+    text_add(&piece, suite->scenarios.count ? "\n  }\n}\n" : "}\n}\n");
+    sink.take(sink.context, piece.bytes, piece.length);
     arena_free(&scratch);
+    arena_free(&buffer);
+}
+
+static void pour_suite(void *context, Sink sink)
+{
+    const Writing *writing = context;
+    writing->suite->digest =
+        sha256_label_stream(writing->arena, (Stream){pour_text, context}, sink);
+}
+
+Stream suite_stream(Arena *arena, Suite *suite, unsigned max_version, const ScenarioTexts *known)
+{
+    return (Stream){pour_suite,
+                    CLONE(arena, Writing, (&(Writing){arena, suite, max_version, known}))};
+}
+
+static void add_to_text(void *text, const char *bytes, size_t length)
+{
+    text_add_bytes(text, bytes, length);
+}
+
+void suite_write(Text *out, Suite *suite, unsigned max_version)
+{
+    pour_suite(&(Writing){out->arena, suite, max_version, NULL}, (Sink){add_to_text, out});
+}
+
+void suite_take_digest(Arena *arena, Suite *suite, unsigned max_version)
+{
+    pour_suite(&(Writing){arena, suite, max_version, NULL}, (Sink){0});
+}
+
+const ScenarioTexts *suite_scenario_texts(Arena *arena, const Suite *suite, unsigned max_version)
+{
+    ScenarioTexts *texts = NEW(arena, ScenarioTexts);
+    texts->uses_shorthand = needs_shorthand(suite, max_version);
+    Arena buffer = {0};
+    Arena scratch = {0};
+    Text text = {.arena = &buffer};
+    EACH (scenario, suite->scenarios) {
+        text.length = 0;
+        scenario_write(&text, &scratch, suite->events, texts->uses_shorthand, *scenario);
+        map_put(arena, &texts->by_scenario, *scenario,
+                arena_substring(arena, text.bytes, text.length));
+    }
+    arena_free(&scratch);
+    arena_free(&buffer);
+    return texts;
 }

@@ -279,7 +279,7 @@ static const Value *greeting(Arena *arena, Suite suite)
 {
     Arena scratch = {0};
     if (!suite.digest)
-        suite_write(&(Text){.arena = &scratch}, &suite, 0);
+        suite_take_digest(&scratch, &suite, 0);
     Members named = {0};
     members_add_text(arena, &named, "system", suite.system);
     members_add_text(arena, &named, "specification_version", suite.specification_version);

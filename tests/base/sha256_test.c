@@ -13,10 +13,24 @@ static void digests_match_the_published_vector(void **state)
     assert_false(sha256_is_label("sha256:"));
 }
 
+static void pour_in_two(void *context, Sink sink)
+{
+    (void)context;
+    sink.take(sink.context, "a", 1);
+    sink.take(sink.context, "bc", 2);
+}
+
+static void a_stream_has_the_digest_of_its_pieces_joined(void **state)
+{
+    assert_string_equal(sha256_label_stream(*state, (Stream){pour_in_two, NULL}, (Sink){0}),
+                        sha256_label(*state, "abc", 3));
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(digests_match_the_published_vector),
+        ARENA_TEST(a_stream_has_the_digest_of_its_pieces_joined),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
