@@ -59,7 +59,7 @@ test("a Stryker replacement, applied in UTF-16 columns, is the mutant's edit", (
         startOf(line) + [...(lines[line - 1] ?? "")].slice(0, column - 1).join("").length;
       for (const { id, location, replacement } of mutants) {
         let expected = source;
-        for (const { location: at, text } of detail.get(id).replacements.toReversed()) {
+        for (const { location: at, text } of [...detail.get(id).replacements].reverse()) {
           const [start, end] = [
             byCodePoint(at.line, at.column),
             byCodePoint(at.end_line, at.end_column),

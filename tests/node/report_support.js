@@ -43,7 +43,7 @@ export function audited(path) {
 // The reports of an edited specmut-audit/1.
 export function rendered(detail, names) {
   const path = join(scratchFolder(), "edited.json");
-  const mutants = detail.mutants.toSorted((a, b) => (a.id < b.id ? -1 : 1));
+  const mutants = [...detail.mutants].sort((a, b) => (a.id < b.id ? -1 : 1));
   writeFileSync(path, JSON.stringify({ ...detail, mutants }));
   return reports(["merge", path], names);
 }
