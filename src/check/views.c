@@ -90,6 +90,9 @@ static void check_ranking(Checker *checker, const View *view)
     if (view->paging && !keys.count)
         diag_error(checker->diags, view->span, "ESS-VIEW-005",
                    "`%s` has `paging` and no `order_by`", view->name);
+    if (view->is_aggregate && keys.count)
+        diag_error(checker->diags, keys.items->span, "ESS-VIEW-009",
+                   "`%s` is an aggregate, and its groups have no `order_by`", view->name);
     bool *is_key = NEW_ARRAY(checker->scratch, bool, view->columns.count);
     EACH (key, keys) {
         if (is_key[key->index])

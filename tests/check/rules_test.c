@@ -98,7 +98,7 @@ static const Case SOURCES[] = {
 #define FOLLOWS(via)                                                                               \
     NO("none", "when_related: {via: input." via ", exists: false}")                                \
     NO("a", "when_related: {via: input." via ", predicate: sort == A}")                            \
-        YES("b", "when_related: {via: input." via ", predicate: sort != A}")
+    YES("b", "when_related: {via: input." via ", predicate: sort != A}")
 
 static const Case COVERAGE[] = {
     {NULL, 37, FOLLOWS("other"), ""},
@@ -171,6 +171,7 @@ static const Case SYSTEM[] = {
     {"ESS-VIEW-002", 37, OK, VIEW("fields: [{name: size, type: Decimal}]")},
     {"ESS-VIEW-003", 37, OK, VIEW(SIZE_COLUMN ", params: [{name: p, type: Integer}]")},
     {"ESS-VIEW-006", 37, OK, VIEW(SIZE_COLUMN ", order_by: [size, size desc]")},
+    {"ESS-VIEW-009", 37, OK, VIEW(SIZE_COLUMN ", group_by: [size], order_by: [size]")},
     {"ESS-VIEW-004", 37, OK, VIEW(SIZE_COLUMN ", absent: {row: {size: 0}}")},
     {"ESS-VIEW-002", 37, OK, VIEW("fields: [{name: most, type: Integer, aggregate: {max: size}}]")},
     {"ESS-COMPONENT-007", 37, OK, "components: [{name: idle}]"},
