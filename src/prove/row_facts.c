@@ -83,8 +83,10 @@ static const Formula *holds_what_was_written(FreeRow *row, const Field *slot, co
     Solver *solver = situation->solver;
     const Assignment *write = prover_write(situation->prover, writer, slot);
     const Term *held = free_slot(row, slot);
+    /* A required field that nothing wrote holds whatever the implementation chose. */
     if (!write)
-        return formula_not(solver, formula_present(solver, held));
+        return type_is_optional(slot->type) ? formula_not(solver, formula_present(solver, held))
+                                            : formula_constant(true);
     Situation *before = situation_before(situation, writer->command);
     FreeRow *subject = writer->instance_input ? situation_subject(before, writer) : NULL;
     Number step;

@@ -9,6 +9,8 @@ Situation *situation_new(Arena *arena, const Prover *prover, const Command *comm
                            .prover = prover,
                            .solver = solver_new(arena, CLOCK_ANY),
                            .command = command};
+    /* Past the calendar's ends a guard has no answer, so no target can be wrong there. */
+    solver_extend_calendar(situation.solver);
     return CLONE(arena, Situation, &situation);
 }
 

@@ -119,6 +119,7 @@ typedef LIST(Change) Changes;
 struct Solver {
     Arena *arena;
     SolveClock clock;
+    bool has_endless_calendar;
     bool has_clock; /* something is a clock value, or compares with one */
     bool has_band;  /* a predicate reads `now` twice, so three instants do not show it stable */
     uint32_t stamp; /* changes with the variables' values */

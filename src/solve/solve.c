@@ -27,6 +27,11 @@ Solver *solver_new(Arena *arena, SolveClock clock)
     return solver;
 }
 
+void solver_extend_calendar(Solver *solver)
+{
+    solver->has_endless_calendar = true;
+}
+
 void solver_require(Solver *solver, const Formula *formula)
 {
     PUSH(solver->arena, solver->goals, (Goal){formula, true});

@@ -30,6 +30,8 @@ typedef enum SolveClock {
 } SolveClock;
 
 Solver *solver_new(Arena *arena, SolveClock clock);
+/* An offset that leaves the years 0000 to 9999 then still has a value. */
+void solver_extend_calendar(Solver *solver);
 
 typedef enum Spelling {
     SPELL_INPUT,   /* may equal a minted constant at any depth, and a clock value at the top */

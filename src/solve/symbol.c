@@ -182,7 +182,8 @@ static Symbol *shift_free(Lowering *lowering, Symbol *symbol, Number offset)
     if (sum->family != FAMILY_INSTANT)
         return sum;
     Literal is_valid = is_writable(lowering, sum);
-    sum->present = gate_and(lowering->engine, sum->present, is_valid);
+    if (!lowering->solver->has_endless_calendar)
+        sum->present = gate_and(lowering->engine, sum->present, is_valid);
     PUSH(lowering->arena, lowering->manners, is_valid);
     return sum;
 }
