@@ -169,13 +169,33 @@ static bool can_precede(Arena *arena, const Prover *prover, const Outcome *write
     return false;
 }
 
+static const char *looser_guard(Arena *arena, const Prover *prover, const Outcome *outcome,
+                                const Guard *edited)
+{
+    Situation *situation = situation_new(arena, prover, outcome->command);
+    Truths original = situation_guard(situation, outcome, model_guard(&prover->model, outcome));
+    Truths mutant = situation_guard(situation, outcome, edited);
+    solver_require(situation->solver, situation_consults(situation, outcome));
+    if (!situation_excludes(situation,
+                            truths_differ(situation->solver, mutant, original, SIDE_EITHER)))
+        return NULL;
+    return arena_format(
+        arena,
+        "the edited guard of `%s/%s` differs only by reading an absent value, where "
+        "it leaves the answer open and no target can be wrong about it",
+        outcome->command->name, outcome->name);
+}
+
 const char *prove_looser(Arena *arena, const Prover *prover, const Site *site)
 {
+    Edit edit = site->patch.items[0];
+    if (edit.rule->kind == RULE_GUARD)
+        return looser_guard(arena, prover, edit.rule->owner, edit.replacement);
     Rewrite rewrite = rewrite_of(prover, site);
     if (!rewrite.entity || !rewrite.is_dropped || !rewrite.is_own ||
         prover_use(prover, rewrite.entity, rewrite.slot->index)->is_written_in_set)
         return NULL;
-    const Outcome *outcome = site->patch.items[0].rule->owner;
+    const Outcome *outcome = edit.rule->owner;
     Outcomes groups[] = {rewrite.entity->creators, rewrite.entity->writers[rewrite.slot->index]};
     for (size_t i = 0; outcome->action != ACTION_CREATES && i < COUNT_OF(groups); i++)
         EACH (writer, groups[i])

@@ -128,6 +128,7 @@ struct Solver {
     LIST(Goal) goals;
     LIST(Minted) minted;
     LIST(const Term *) unfit;
+    Values preimages;
     Changes witness;
     const Term *now;
     const Value *loose_nows[2];

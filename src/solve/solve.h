@@ -53,6 +53,9 @@ const Term *term_follow(Solver *solver, const Term *head, const Path *path);
 const Term *term_offset(Solver *solver, const Term *term, Number offset);
 /* One term per member, in declared order. */
 const Term *term_struct(Solver *solver, const Type *type, const Term *const *members);
+/* `first` where the condition holds, else `second`. */
+const Term *term_choice(Solver *solver, const Formula *condition, const Term *first,
+                        const Term *second);
 /* `first` where it is present, else `second`. */
 const Term *term_else(Solver *solver, const Term *first, const Term *second);
 
@@ -90,6 +93,9 @@ const Formula *formula_compare(Solver *solver, const Term *left, Comparison comp
 /* Certainly the same value, or certainly not, for terms of any type; absent is a value here. */
 const Formula *formula_same(Solver *solver, const Term *left, const Term *right);
 const Formula *formula_differ(Solver *solver, const Term *left, const Term *right);
+
+/* A digest cannot be inverted, so a witness tries only its argument's preferred value and these. */
+void solver_suggest_preimage(Solver *solver, const Value *text);
 
 void solver_require(Solver *solver, const Formula *formula);
 /* Kept if it can hold together with all that is required and all earlier kept preferences. */

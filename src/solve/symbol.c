@@ -251,7 +251,15 @@ static Symbol *uninterpreted(Lowering *lowering, Symbol *symbol, const Expr *exp
     return digest;
 }
 
-/* A digest cannot be inverted, so a witness keeps its argument at the value that it starts from. */
+static Symbol *digest_if(Lowering *lowering, const Symbol *symbol, const Value *text,
+                         const Expr *expr, Symbol *otherwise)
+{
+    Engine *engine = lowering->engine;
+    Literal is_it = text_is(engine, symbol->cell, (Slice){text->text, text->length});
+    return either(lowering, gate_and(engine, symbol->plain, is_it),
+                  digest_of_value(lowering, text, expr), otherwise);
+}
+
 Symbol *symbol_digest(Lowering *lowering, Symbol *symbol, const Expr *expr)
 {
     Engine *engine = lowering->engine;
@@ -269,9 +277,11 @@ Symbol *symbol_digest(Lowering *lowering, Symbol *symbol, const Expr *expr)
         return blind;
     if (engine->aim == AIM_PROOF)
         return uninterpreted(lowering, symbol, expr);
-    Literal stays = gate_and(engine, symbol->plain,
-                             text_is(engine, symbol->cell, symbol->cell->preferred.text));
-    Symbol *digest = either(lowering, stays, digest_of_value(lowering, symbol->value, expr), blind);
+    Symbol *digest = blind;
+    EACH (preimage, lowering->solver->preimages)
+        digest = digest_if(lowering, symbol, *preimage, expr, digest);
+    if (symbol->value->kind == VALUE_TEXT)
+        digest = digest_if(lowering, symbol, symbol->value, expr, digest);
     return either(lowering, symbol->present, digest, symbol_constant(lowering, expr->type, NULL));
 }
 

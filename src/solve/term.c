@@ -56,8 +56,8 @@ const Term *term_constant(Solver *solver, const Type *type, const Value *value)
     return term;
 }
 
-static const Term *term_choice(Solver *solver, const Formula *condition, const Term *first,
-                               const Term *second)
+const Term *term_choice(Solver *solver, const Formula *condition, const Term *first,
+                        const Term *second)
 {
     Term *term = term_new(solver, TERM_CHOICE, second->type ? second->type : first->type);
     term->condition = condition;
@@ -214,6 +214,11 @@ const Term *term_else(Solver *solver, const Term *first, const Term *second)
     if (first->kind == TERM_CONSTANT)
         return first->value ? first : second;
     return term_choice(solver, formula_present(solver, first), first, second);
+}
+
+void solver_suggest_preimage(Solver *solver, const Value *text)
+{
+    PUSH(solver->arena, solver->preimages, text);
 }
 
 const Term *term_now(Solver *solver)

@@ -1,135 +1,14 @@
 /* `<binding>/binding/...`: an event causes a command. */
-#include "synth/probes.h"
+#include "synth/obstacles.h"
+#include "synth/trigger.h"
 #include "synth/units.h"
 
-enum { TRIGGER_LIMIT = 4, QUIET_EVENT_LIMIT = 8, FORCING_LIMIT = 64 };
-
-typedef struct Trigger {
-    const Binding *binding;
-    const Outcome *wanted; /* what the invoked command is to answer; NULL is any acceptance */
-    Forcing forcing;
-    bool is_silent; /* the condition is to be false */
-    /* Found. */
-    Script script;
-    World before;
-    const Dispatch *dispatch;
-    const Value *payload;
-    const Invocation *invocation; /* the first */
-    uint32_t invocation_count;
-} Trigger;
-
-static bool is_as_wanted(Trigger *trigger)
-{
-    trigger->invocation = NULL;
-    trigger->invocation_count = 0;
-    if (!trigger->dispatch)
-        return false;
-    EACH (invocation, trigger->dispatch->invocations)
-        if (invocation->binding == trigger->binding && trigger->invocation_count++ == 0)
-            trigger->invocation = invocation;
-    EACH (stalled, trigger->dispatch->stalled)
-        if (*stalled == trigger->binding)
-            return false;
-    if (trigger->is_silent || !trigger->invocation)
-        return trigger->is_silent && !trigger->invocation;
-    const Outcome *answered = trigger->invocation->outcome;
-    return answered && (trigger->wanted ? answered == trigger->wanted : !answered->is_refusal);
-}
-
-static const Formula *condition_is_false(Terms *terms, const Goal *goal)
-{
-    return formula_pred(terms_solver(terms), goal->data, terms_event_scope(terms), TRUTH_FALSE);
-}
-
-static bool fire_by(const Script *script, Trigger *trigger, const Outcome *emitter,
-                    const Outcome *invoked)
-{
-    Goal goal = goal_of_outcome(emitter);
-    goal.binding = trigger->binding;
-    goal.invoked = invoked;
-    goal.forcing = trigger->forcing;
-    goal.condition = trigger->is_silent ? condition_is_false : NULL;
-    goal.data = model_reaction(&script->work->model, trigger->binding)->where;
-    Reached reached;
-    if (!goal_reach(script, &goal, &reached))
-        return false;
-    const Sent *sent = reached.after.sent;
-    trigger->before = sent->before;
-    trigger->dispatch = sent->dispatch;
-    trigger->payload = NULL;
-    EACH (published, sent->answer.events)
-        if (!trigger->payload && published->event == trigger->binding->event)
-            trigger->payload = published->payload;
-    if (!trigger->payload || !is_as_wanted(trigger))
-        return false;
-    observe_reached(&trigger->script, &reached, DEPTH_ANSWER);
-    return true;
-}
-
-static const Value *sample_record(Work *work, Fields fields, uint32_t first)
-{
-    Members members = {0};
-    EACH (field, fields) {
-        const Value *value =
-            value_sample(work->arena, field->type, field->name, first + field->index);
-        if (value)
-            PUSH(work->arena, members, (Member){field->name, value});
-    }
-    return value_object(work->arena, members);
-}
-
-static bool deliver(const Script *script, Trigger *trigger)
-{
-    Work *work = script->work;
-    const Binding *binding = trigger->binding;
-    Dispatch *dispatch = NEW(work->arena, Dispatch);
-    dispatch->now = work->catalog->now;
-    dispatch->authority = binding->context_authority;
-    dispatch->context = sample_record(work, binding->context_fields, binding->event->fields.count);
-    if (trigger->forcing.outcome)
-        PUSH(work->arena, dispatch->forcings, trigger->forcing);
-    Published published = {binding->event, sample_record(work, binding->event->fields, 0)};
-    Interp interp = script_interp(script);
-    trigger->script = *script;
-    trigger->before = script->world;
-    trigger->dispatch = dispatch;
-    trigger->payload = published.payload;
-    script_force(&trigger->script, trigger->forcing);
-    script_add(&trigger->script, (Step){.kind = STEP_DELIVER_EVENT,
-                                        .subject = binding->event->name,
-                                        .qualifier = binding->context_authority,
-                                        .values = published.payload,
-                                        .extra = dispatch->context});
-    script_absorb(
-        &trigger->script, dispatch,
-        interp_dispatch(&interp, script->world, (Publications){&published, 1, 1}, dispatch));
-    /* Counts add up the sends, and this was none. */
-    trigger->script.events_are_murky = true;
-    return is_as_wanted(trigger);
-}
+enum { QUIET_EVENT_LIMIT = 8, FORCING_LIMIT = 64 };
 
 static bool fire(Work *work, Trigger *trigger)
 {
-    const Binding *binding = trigger->binding;
     Script script = script_begin(work);
-    if (binding->context_authority)
-        return deliver(&script, trigger);
-    Outcomes emitters = model_emitters(&work->model, binding->event);
-    for (uint32_t i = 0; i < emitters.count && i < TRIGGER_LIMIT; i++) {
-        if (trigger->forcing.outcome && emitters.items[i]->command == binding->command)
-            continue;
-        if (fire_by(&script, trigger, emitters.items[i], NULL))
-            return true;
-        EACH (invoked, binding->command->outcomes) {
-            bool is_wanted = trigger->wanted ? *invoked == trigger->wanted
-                                             : !(*invoked)->is_refusal &&
-                                                   (*invoked)->selector < SELECTOR_EXTERNAL;
-            if (is_wanted && !trigger->is_silent &&
-                fire_by(&script, trigger, emitters.items[i], *invoked))
-                return true;
-        }
-    }
-    return false;
+    return trigger_fire(&script, trigger);
 }
 
 static void await_consequences(Script *script, const Dispatch *dispatch)
@@ -217,6 +96,8 @@ static void finish_clause(const Script *script, const Binding *binding, const ch
 static void refuse_clause(Work *work, const Binding *binding, const char *clause,
                           const char *reason)
 {
+    Obstacle obstacle = binding_obstacle(binding);
+    reason = obstacle.what ? work_join(work, "it is ", obstacle.what, NULL) : reason;
     if (work->options.component)
         work_omit(work, clause_id(work, binding, clause), reason);
     else
@@ -239,26 +120,118 @@ static void write_delivery(Work *work, const Trigger *trigger)
     finish_clause(&script, binding, "delivery", "still has its effect when its event comes twice");
 }
 
+/* What no scenario can send is seen only through its binding, so each branch is taken that way. */
+static void flow_through_branches(Script *script, const Trigger *first)
+{
+    const Binding *binding = first->binding;
+    if (!route_sender(script->work, binding->command).is_withheld)
+        return;
+    EACH (outcome, binding->command->outcomes) {
+        Trigger trigger = trigger_answered_by(binding, *outcome, 1);
+        if (*outcome != first->invocation->outcome && !(*outcome)->is_refusal &&
+            trigger_fire(script, &trigger)) {
+            *script = trigger.script;
+            await_consequences(script, trigger.dispatch);
+            observe_changes(script, trigger.before);
+        }
+    }
+}
+
+typedef struct Hearing {
+    Script script;
+    const Binding *binding;
+    const Pred *where;
+    Side side;
+    Values payloads; /* of the scenario's events so far */
+} Hearing;
+
+static bool was_invoked(const Script *script, const Binding *binding)
+{
+    for (const Sent *sent = script->sent; sent; sent = sent->earlier)
+        for (uint32_t i = 0; sent->dispatch && i < sent->dispatch->invocations.count; i++)
+            if (sent->dispatch->invocations.items[i].binding == binding)
+                return true;
+    return false;
+}
+
+static bool hear(Hearing *hearing, Trigger trigger, Preds *variations)
+{
+    Work *work = hearing->script.work;
+    trigger.binding = hearing->binding;
+    trigger.is_silent = hearing->side == SIDE_FALSE;
+    trigger.takes_any_answer = true;
+    if (!trigger_fire(&hearing->script, &trigger) ||
+        (trigger.is_silent && was_invoked(&trigger.script, trigger.binding)) ||
+        (variations && !variations_drop_seen(
+                           variations, &(Env){.arena = work->scratch, .event = trigger.payload})))
+        return false;
+    hearing->script = trigger.script;
+    PUSH(work->scratch, hearing->payloads, trigger.payload);
+    if (!trigger.is_silent)
+        expect_invocation(&hearing->script, &trigger, 0);
+    return true;
+}
+
+static void hear_near_misses(Hearing *hearing)
+{
+    Work *work = hearing->script.work;
+    NearMisses misses = near_misses(work->scratch, hearing->where);
+    EACH (miss, misses) {
+        bool is_covered = miss->side != SIDE_EITHER && miss->side != hearing->side;
+        miss->side = hearing->side;
+        EACH (payload, hearing->payloads) {
+            Env env = {.arena = work->scratch, .event = *payload};
+            is_covered |= truth_differs(eval_pred(&env, hearing->where),
+                                        eval_pred(&env, miss->pred), miss->side);
+        }
+        if (!is_covered && near_miss_is_possible(work->solving, hearing->where, *miss))
+            hear(hearing, (Trigger){.near_miss = miss}, NULL);
+    }
+}
+
+static Hearing hearing_begin(Work *work, const Binding *binding, Side side)
+{
+    return (Hearing){
+        script_begin(work), binding, model_reaction(&work->model, binding)->where, side, {0}};
+}
+
+static void write_mapping(Work *work, const Binding *binding, const Trigger *accepted)
+{
+    Hearing hearing = hearing_begin(work, binding, SIDE_TRUE);
+    if (accepted) {
+        hearing.script = accepted->script;
+        PUSH(work->scratch, hearing.payloads, accepted->payload);
+        expect_invocation(&hearing.script, accepted, 0);
+    } else if (!hear(&hearing, (Trigger){0}, NULL)) {
+        refuse_clause(work, binding, "mapping",
+                      "nothing that can be sent starts it with a known end");
+        return;
+    }
+    hear_near_misses(&hearing);
+    /* A condition that lacks a part looks complete from inside, so the events that meet it vary. */
+    Preds variations =
+        hearing.where ? variations_of(work, ROOT_EVENT, binding->event->fields, 0) : (Preds){0};
+    while (variations.count && hear(&hearing, (Trigger){.variations = variations}, &variations))
+        continue;
+    finish_clause(&hearing.script, binding, "mapping", "fills its command's input as it is mapped");
+}
+
 static void write_success(Work *work, const Unit *unit)
 {
-    static const char *const clauses[] = {"flow", "mapping", "delivery"};
+    static const char unstarted[] = "no command that can be sent starts it and has it accepted";
     Trigger trigger = {.binding = unit->subject};
-    if (!trigger.binding->event || !fire(work, &trigger)) {
-        for (size_t i = 0; i < COUNT_OF(clauses); i++)
-            refuse_clause(work, trigger.binding, clauses[i],
-                          trigger.binding->event
-                              ? "no command that can be sent starts it and has it accepted"
-                              : "a periodic binding is not synthesized");
+    bool is_accepted = fire(work, &trigger);
+    write_mapping(work, trigger.binding, is_accepted ? &trigger : NULL);
+    if (!is_accepted) {
+        refuse_clause(work, trigger.binding, "flow", unstarted);
+        refuse_clause(work, trigger.binding, "delivery", unstarted);
         return;
     }
     Script flow = trigger.script;
     await_consequences(&flow, trigger.dispatch);
     observe_changes(&flow, trigger.before);
+    flow_through_branches(&flow, &trigger);
     finish_clause(&flow, trigger.binding, "flow", "leads from its event to its command's effect");
-    Script mapping = trigger.script;
-    expect_invocation(&mapping, &trigger, 0);
-    finish_clause(&mapping, trigger.binding, "mapping",
-                  "fills its command's input as it is mapped");
     write_delivery(work, &trigger);
 }
 
@@ -275,14 +248,6 @@ static bool write_failure(Work *work, Trigger trigger, const char *clause)
     return true;
 }
 
-static Trigger refused_by(const Binding *binding, const Outcome *refusal, uint32_t times)
-{
-    Trigger trigger = {.binding = binding, .wanted = refusal};
-    if (refusal->selector == SELECTOR_EXTERNAL)
-        trigger.forcing = (Forcing){refusal, times};
-    return trigger;
-}
-
 /* A forced refusal is tried before one that the input has to bring about. */
 static bool write_first_failure(Work *work, const Binding *binding, uint32_t times,
                                 const char *clause)
@@ -291,7 +256,7 @@ static bool write_first_failure(Work *work, const Binding *binding, uint32_t tim
         EACH (outcome, binding->command->outcomes)
             if ((*outcome)->is_refusal &&
                 ((*outcome)->selector == SELECTOR_EXTERNAL) == is_forced &&
-                write_failure(work, refused_by(binding, *outcome, times), clause))
+                write_failure(work, trigger_answered_by(binding, *outcome, times), clause))
                 return true;
     return false;
 }
@@ -300,7 +265,7 @@ static void write_failures(Work *work, const Unit *unit)
 {
     const Binding *binding = unit->subject;
     const Reaction *reaction = model_reaction(&work->model, binding);
-    if (!binding->event || !write_first_failure(work, binding, 1, "on-failure")) {
+    if (!write_first_failure(work, binding, 1, "on-failure")) {
         refuse_clause(work, binding, "on-failure", "its command cannot be made to refuse");
         return;
     }
@@ -318,24 +283,25 @@ static void write_failures(Work *work, const Unit *unit)
         write_first_failure(work, binding, times, "final-failure");
     EACH (outcome, binding->command->outcomes)
         if (tells_refusals_apart && (*outcome)->is_refusal)
-            write_failure(work, refused_by(binding, *outcome, times),
+            write_failure(work, trigger_answered_by(binding, *outcome, times),
                           work_join(work, "refusal/", (*outcome)->name, NULL));
 }
 
 static void write_condition(Work *work, const Unit *unit)
 {
-    Trigger trigger = {.binding = unit->subject, .is_silent = true};
-    if (!model_reaction(&work->model, trigger.binding)->where)
+    const Binding *binding = unit->subject;
+    if (!model_reaction(&work->model, binding)->where)
         return;
-    if (!fire(work, &trigger) || was_published_before(&trigger.script, trigger.binding->event)) {
-        refuse_clause(work, trigger.binding, "condition-false",
-                      "its condition cannot be made false");
+    Hearing hearing = hearing_begin(work, binding, SIDE_FALSE);
+    if (!hear(&hearing, (Trigger){0}, NULL)) {
+        refuse_clause(work, binding, "condition-false", "its condition cannot be made false");
         return;
     }
-    script_add(&trigger.script, (Step){.kind = STEP_EXPECT_NO_INVOCATION,
-                                       .subject = trigger.binding->command->name,
-                                       .qualifier = trigger.binding->name});
-    finish_clause(&trigger.script, trigger.binding, "condition-false",
+    hear_near_misses(&hearing);
+    script_add(&hearing.script, (Step){.kind = STEP_EXPECT_NO_INVOCATION,
+                                       .subject = binding->command->name,
+                                       .qualifier = binding->name});
+    finish_clause(&hearing.script, binding, "condition-false",
                   "invokes nothing when its condition is false");
 }
 

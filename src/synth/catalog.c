@@ -150,8 +150,15 @@ const Catalog *catalog_build(Arena *arena, const Model *model, const Component *
         const Guard *guard = model_guard(model, *outcome);
         add_references(arena, guard, &catalog->commands[(*outcome)->command->index]);
         add_readers(arena, *outcome, guard, catalog);
+        if ((*outcome)->action == ACTION_DELETES && (*outcome)->instance_input)
+            PUSH(arena, catalog->entities[(*outcome)->entity->index].deleters, *outcome);
         catalog->reads_clock |= guard_reads_now(guard);
     }
+    catalog->escalators = NEW_ARRAY(arena, Bindings, spec->events.count);
+    EACH (binding, spec->bindings)
+        EACH (policy, model_reaction(model, *binding)->policies)
+            if (policy->escalation)
+                PUSH(arena, catalog->escalators[policy->escalation->index], *binding);
     Text now = {.arena = arena};
     instant_print(&now, number_of(SYNTHESIS_NOW));
     catalog->now = value_with_origin(arena, value_text(arena, text_string(&now)), ORIGIN_CLOCK, 0);

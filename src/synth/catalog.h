@@ -27,6 +27,7 @@ typedef struct EntityEntry {
     ViewClaims invariant_claims;
     Preds unpublished_invariants;
     bool *is_shown;    /* per slot: a view in scope projects or aggregates it */
+    Outcomes deleters; /* of the one row that an input names */
     Outcomes *readers; /* per slot: the branches whose `when_subject` reads it */
 } EntityEntry;
 
@@ -40,6 +41,7 @@ typedef struct TypePosition {
 
 typedef struct Catalog {
     const Shape **event_shapes;
+    Bindings *escalators; /* per event; a patch may drop one and never adds one */
     CommandEntry *commands;
     EntityEntry *entities;
     LIST(TypePosition) type_positions;

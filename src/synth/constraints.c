@@ -62,8 +62,8 @@ static const Formula *more_rows(const Scope *scope, const Entity *entity, int64_
         if (reference && known->reference && known->time == scope->time &&
             path_equal(known->reference, reference))
             return known->flag;
-    Shortage shortage = {entity, scope->time, (uint32_t)count, reference,
-                         formula_flag(terms->solver)};
+    Shortage shortage = {
+        entity, scope->time, (uint32_t)count, reference, formula_flag(terms->solver), NO_SLOT};
     PUSH(terms->arena, terms->shortages, shortage);
     return shortage.flag;
 }
@@ -148,6 +148,22 @@ const Formula *terms_resolves(const TermScope *scope, Via via)
     return names_row(scope->context, via, NULL, TRUTH_TRUE);
 }
 
+/* In a diagnosis, a flag that stands for deleting the row that a stored reference names. */
+static const Formula *row_gone(const Scope *scope, Via via, RowRef row)
+{
+    Terms *terms = scope->terms;
+    if (!terms->diagnoses || via.path->root == ROOT_INPUT || row.slot == NO_SLOT ||
+        row.slot == scope->subject.slot ||
+        terms->work->catalog->entities[via.entity->index].deleters.count == 0)
+        return formula_constant(false);
+    Shortage shortage = {.entity = via.entity,
+                         .time = scope->time,
+                         .flag = formula_flag(terms->solver),
+                         .surplus = row.slot};
+    PUSH(terms->arena, terms->shortages, shortage);
+    return shortage.flag;
+}
+
 static const Formula *dangles(const Scope *scope, Via via)
 {
     Terms *terms = scope->terms;
@@ -161,10 +177,12 @@ static const Formula *dangles(const Scope *scope, Via via)
     PUSH(terms->arena, parts,
          formula_not(terms->solver, more_rows(scope, via.entity, 1, via.path)));
     RowRefs rows = scope_rows(scope, via.entity);
-    EACH (row, rows)
+    EACH (row, rows) {
+        const Formula *names_another = formula_differ(
+            terms->solver, reference, scope_slot(scope, *row, via.entity->slots.items));
         PUSH(terms->arena, parts,
-             formula_differ(terms->solver, reference,
-                            scope_slot(scope, *row, via.entity->slots.items)));
+             formula_or(terms->solver, names_another, row_gone(scope, via, *row)));
+    }
     return formula_all(terms->solver, parts);
 }
 
@@ -367,6 +385,27 @@ static void require_invocation(const Scope *scope, const Act *act)
                                     terms_input(terms, scope->act, input)));
 }
 
+static void require_unheard(const Scope *scope, const Act *act)
+{
+    Terms *terms = scope->terms;
+    const Model *model = &terms->work->model;
+    const Formula *some = formula_constant(false);
+    EACH (emission, model_result(model, act->outcome)->emits) {
+        Scope *hearing = scope_with_row(scope, scope->row);
+        hearing->heard = emission;
+        EACH (binding, emission->event->bindings) {
+            const Pred *where = model_reaction(model, *binding)->where;
+            if (!where || (*binding)->context_authority)
+                continue;
+            const Formula *is_false =
+                formula_pred(terms->solver, where, &hearing->base, TRUTH_FALSE);
+            terms_prefer(terms, is_false);
+            some = formula_or(terms->solver, some, is_false);
+        }
+    }
+    solver_require(terms->solver, some);
+}
+
 static unsigned act_lessons(const Act *act)
 {
     return act->lessons | (act->kind == ACT_INVOKED ? LESSON_GUIDE | LESSON_ALL_EARLIER : 0);
@@ -411,6 +450,8 @@ static void constrain_act(Terms *terms, uint32_t index)
         require_invariants(scope, act);
     if (lessons & LESSON_SOURCES)
         require_sources(scope, act->outcome);
+    if (lessons & LESSON_UNHEARD)
+        require_unheard(scope, act);
     if (lessons & LESSON_INPUTS)
         EACH (input, act->inputs)
             terms_input(terms, index, input);

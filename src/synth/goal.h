@@ -32,17 +32,19 @@ struct Goal {
     /* A binding that the last request starts, and what its command answers. */
     const Binding *binding;
     const Outcome *invoked;
+    bool establishes_invoked_row; /* so that its identity is known beforehand */
     Forcing forcing;
     /* Further rows. */
     const Entity *others;
     uint32_t other_count;
     States other_states;
-    Fields params; /* a view's, to be chosen too */
+    Fields params; /* to be chosen too: a view's, or a delivered event's fields and context */
     const Formula *(*condition)(Terms *terms, const Goal *goal);
     const void *data;
     bool wants_fresh_rows;
     bool is_speculative; /* it is often impossible, so the search gives up sooner */
 
+    bool wants_own_parents; /* no two references name one row */
     bool may_break_invariant;
 };
 
@@ -66,6 +68,9 @@ Goal goal_of_outcome(const Outcome *outcome);
 /* The first branch that accepts and addresses the command's subject, or NULL. */
 const Outcome *goal_acting_branch(const Command *command);
 
+/* Creating a row may take another row that it refers to. */
+bool entity_has_parents(const Work *work, const Entity *entity);
+
 /* For conditions. Scopes stand just before the last request. */
 Solver *terms_solver(Terms *terms);
 const TermScope *terms_scope(Terms *terms);
@@ -76,6 +81,7 @@ const TermScope *terms_prelude_scope(Terms *terms);
 const TermScope *terms_scope_supposing(Terms *terms, uint32_t slot, const Term *term);
 /* In which ROOT_EVENT is the payload that the goal's binding hears. */
 const TermScope *terms_event_scope(Terms *terms);
+const Term *terms_param(Terms *terms, const Field *param);
 const Term *terms_path(const TermScope *scope, const Path *path);
 const Term *terms_slot(const TermScope *scope, const Field *slot);
 const Term *terms_source(const TermScope *scope, const Source *source, const Field *target);

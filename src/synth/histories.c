@@ -71,8 +71,27 @@ static Symbol shifted(Terms *terms, const Type *type, Symbol base, Number offset
     return (Symbol){term_offset(terms->solver, base.term, offset), NULL};
 }
 
+static Symbol source_symbol(const Scope *scope, const Source *source, const Field *target);
+
+static Symbol payload_symbol(const Scope *scope, const Path *path)
+{
+    Terms *terms = scope->terms;
+    const Outcome *outcome = terms->plan->acts.items[scope->act].outcome;
+    EACH (emission, model_result(&terms->work->model, outcome)->emits) {
+        const Assignment *field =
+            emission->event->name == path->head && path->segments.count == 1
+                ? assignments_find(emission->payload, path->segments.items[0].name)
+                : NULL;
+        if (field)
+            return source_symbol(scope, field->source, field->target);
+    }
+    return opaque(terms, path->type);
+}
+
 static Symbol path_symbol(const Scope *scope, const Path *path)
 {
+    if (path->root == ROOT_PAYLOAD)
+        return payload_symbol(scope, path);
     const Field *slot =
         path->root == ROOT_SUBJECT ? scope_slot_at(scope, scope->subject, path) : NULL;
     Symbol symbol = {terms_path(&scope->base, path), NULL};
@@ -109,23 +128,21 @@ static Symbol expr_symbol(const Scope *scope, const Expr *expr)
     if (expr->kind == EXPR_PATH)
         return path_symbol(scope, expr->path);
     if (expr->kind != EXPR_ADD && expr->kind != EXPR_SUBTRACT && expr->kind != EXPR_COALESCE)
-        return opaque(terms, expr->type);
+        return (Symbol){computed_expr(scope, expr), NULL};
     Symbol left = expr_symbol(scope, expr->left);
     Symbol right = expr_symbol(scope, expr->right);
     if (expr->kind == EXPR_COALESCE)
         return (Symbol){term_else(terms->solver, left.term, right.term), NULL};
     Number offset;
     if (type_base(expr->type)->kind != TYPE_TIMESTAMP && !type_is_number(type_base(expr->type)))
-        return opaque(terms, expr->type);
+        return (Symbol){computed_expr(scope, expr), NULL};
     if (expr->kind == EXPR_ADD && !right.constant && seconds_or_number(left.constant, &offset))
         return shifted(terms, expr->type, right, offset);
     if (!seconds_or_number(pinned(scope, expr->right, right).constant, &offset))
-        return opaque(terms, expr->type);
+        return (Symbol){computed_expr(scope, expr), NULL};
     return shifted(terms, expr->type, left,
                    expr->kind == EXPR_ADD ? offset : number_negate(offset));
 }
-
-static Symbol source_symbol(const Scope *scope, const Source *source, const Field *target);
 
 static Symbol struct_symbol(const Scope *scope, const Source *source, const Field *target)
 {
@@ -140,12 +157,11 @@ static Symbol struct_symbol(const Scope *scope, const Source *source, const Fiel
     return (Symbol){term_struct(terms->solver, type, members), NULL};
 }
 
-/* Only where the plan itself says which row the reference names. */
-static Symbol related_symbol(const Scope *scope, const Source *source, const Field *target)
+static Symbol related_symbol(const Scope *scope, const Source *source)
 {
     const Bound *bound = source->hops.count == 1 ? scope_bound(scope, source->hops.items[0]) : NULL;
     if (!bound)
-        return opaque(scope->terms, target->type);
+        return (Symbol){computed_related(scope, source), NULL};
     return (Symbol){scope_slot(scope, (RowRef){bound->slot, NULL}, source->slot), NULL};
 }
 
@@ -178,14 +194,16 @@ static Symbol source_symbol(const Scope *scope, const Source *source, const Fiel
     case SOURCE_STRUCT:
         return struct_symbol(scope, source, target);
     case SOURCE_RELATED:
-        return related_symbol(scope, source, target);
+        return related_symbol(scope, source);
+    case SOURCE_SELECTED:
+        return (Symbol){computed_selected(scope, source), NULL};
+    case SOURCE_APPEND:
+        return (Symbol){computed_append(scope, source, target), NULL};
     case SOURCE_GENERATED:
         return opaque(terms, source->is_present ? type_required(target->type) : target->type);
     case SOURCE_INCREMENT:
-    case SOURCE_SELECTED:
     case SOURCE_COUNT:
     case SOURCE_MISSING:
-    case SOURCE_APPEND:
     case SOURCE_SELECTION:
         break;
     }
@@ -219,6 +237,9 @@ static Scope *writing_scope(Terms *terms, uint32_t index, const Touch *touch)
     PUSH(terms->arena, first.segments, (Segment){.kind = SEGMENT_ELEMENT, .type = first.type});
     scope->element = terms_path(&scope->base, CLONE(terms->arena, Path, &first));
     solver_require(terms->solver, formula_present(terms->solver, scope->element));
+    const Pred *where = effect->affects.items[touch->affect].where;
+    if (where)
+        solver_require(terms->solver, formula_pred(terms->solver, where, &scope->base, TRUTH_TRUE));
     return scope;
 }
 

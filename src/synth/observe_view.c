@@ -216,10 +216,39 @@ static const ViewRow *shown_row(const ViewAnswer *answer, const Row *row)
     return NULL;
 }
 
+/* No read can hold the clock, so a row that is near a bound on `now` may be on either side. */
+static bool rests_on_the_instant(const Script *script, const View *view, const Value *params)
+{
+    enum { CLOCK_DRIFT = 3600 };
+    Work *work = script->work;
+    const Pred *filter = model_filter(&work->model, view);
+    if (!filter || !pred_reads_now(filter))
+        return false;
+    Env env = {.arena = work->scratch,
+               .params = params,
+               .store = script->world.store,
+               .now = work->catalog->now};
+    Operand drifted = {.kind = OPERAND_NOW, .offset = -CLOCK_DRIFT};
+    Env early = env;
+    early.now = eval_operand(&env, &drifted);
+    drifted.offset = CLOCK_DRIFT;
+    Env late = env;
+    late.now = eval_operand(&env, &drifted);
+    Rows rows = store_rows(env.store, view->source);
+    EACH (row, rows) {
+        env.row = early.row = late.row = *row;
+        Truth truth = eval_pred(&env, filter);
+        if (eval_pred(&early, filter) != truth || eval_pred(&late, filter) != truth)
+            return true;
+    }
+    return false;
+}
+
 static bool query(const Script *script, const View *view, const Value *params, ViewAnswer *answer)
 {
     Interp interp = script_interp(script);
-    if (rests_on_murky_rows(script, view) || (params && !script_spell_record(script, params)))
+    if (rests_on_murky_rows(script, view) || rests_on_the_instant(script, view, params) ||
+        (params && !script_spell_record(script, params)))
         return false;
     interp_query(&interp, script->world, view, params, script->work->catalog->now, answer);
     return answer->is_determined && !(view->is_aggregate && answer->doubtful_count);

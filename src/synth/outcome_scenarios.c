@@ -151,6 +151,7 @@ static void write_outcome(Work *work, const Unit *unit)
         probe_overlap(&script, outcome);
         probe_values(&script, outcome, witness);
         variation_breaks = probe_variations(&script, outcome, false);
+        probe_kept_fields(&script, outcome, witness);
         probe_matched_rows(&script, outcome);
         probe_set_effects(&script, outcome);
         probe_hidden_fields(&script, outcome);

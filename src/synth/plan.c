@@ -66,7 +66,7 @@ const State *plan_state(const Plan *plan, uint32_t slot, uint32_t time)
 {
     while (time-- > 0) {
         const Touch *touch = act_touch(&plan->acts.items[time], slot);
-        if (touch && touch->arrives)
+        if (touch && (touch->arrives || touch->deletes))
             return touch->arrives;
     }
     const Row *adopted = plan->slots.items[slot].adopted;
@@ -193,9 +193,12 @@ static bool bind_parent(Plan *plan, Act *act, const Field *input, const Entity *
     if (act_bound(act, input) || input->fixture || act->sender.is_system)
         return true;
     uint32_t parent = NO_SLOT;
-    for (uint32_t slot = plan->slots.count; plan->shares_parents && parent == NO_SLOT && slot--;)
-        if (plan->slots.items[slot].entity == entity && !act_uses(act, slot) &&
-            plan_state(plan, slot, *time))
+    bool shares = plan->shares_parents && entity != plan->renewed_parent;
+    if (entity == plan->renewed_parent)
+        plan->renewed_parent = NULL;
+    for (uint32_t slot = plan->slots.count; shares && parent == NO_SLOT && slot--;)
+        if (plan->slots.items[slot].entity == entity && !plan->slots.items[slot].is_incidental &&
+            !act_uses(act, slot) && plan_state(plan, slot, *time))
             parent = slot;
     plan->has_shared_parent |= parent != NO_SLOT;
     if (parent == NO_SLOT && chain_contains(plan->creating, entity))
@@ -241,6 +244,14 @@ static bool bind_owner(Plan *plan, Act *act, uint32_t *time)
     return bind_parent(plan, act, input, relation->source, time);
 }
 
+bool entity_has_parents(const Work *work, const Entity *entity)
+{
+    EACH (creator, entity->creators)
+        if (work->catalog->commands[(*creator)->command->index].references.count)
+            return true;
+    return entity->owned_by != NULL;
+}
+
 /* Inserts the act at `*time`, after whatever its references need, and moves `*time` past it. */
 static bool place(Plan *plan, Act act, uint32_t *time)
 {
@@ -278,7 +289,10 @@ static void act_on(Plan *plan, Act *act, const Outcome *outcome, uint32_t slot)
     address(plan, act, outcome, slot);
     act_pin(plan, act, (Pin){slot, from, from});
     PUSH(plan->arena, act->touches,
-         (Touch){.slot = slot, .affect = OWN_EFFECT, .arrives = move ? move->to : NULL});
+         (Touch){.slot = slot,
+                 .affect = OWN_EFFECT,
+                 .arrives = move ? move->to : NULL,
+                 .deletes = outcome->action == ACTION_DELETES});
 }
 
 static States acting_states(const Plan *plan, const Outcome *outcome)
@@ -294,7 +308,7 @@ static bool add_leg(Plan *plan, uint32_t slot, Leg leg, uint32_t *time)
     Act act = new_send(plan, outcome->command, outcome);
     bool is_of_set = leg.affect != OWN_EFFECT || (leg.from && !outcome->instance_input);
     act.route_of = slot;
-    PUSH(plan->arena, act.touches, (Touch){slot, leg.affect, is_of_set, !leg.from, leg.to});
+    PUSH(plan->arena, act.touches, (Touch){slot, leg.affect, is_of_set, !leg.from, leg.to, false});
     if (leg.from)
         act_pin(plan, &act, (Pin){slot, only(plan->arena, leg.from), only(plan->arena, leg.from)});
     if (leg.from && !is_of_set)
@@ -307,6 +321,8 @@ static bool add_leg(Plan *plan, uint32_t slot, Leg leg, uint32_t *time)
         is_placed =
             !chain_contains(creating, plan->slots.items[slot].entity) &&
             arrange_row(plan, outcome->entity, acting_states(plan, outcome), time, &subject);
+        if (is_placed)
+            plan->slots.items[subject].is_incidental = leg.from == NULL;
         act_on(plan, &act, outcome, subject);
     }
     is_placed = is_placed && place(plan, act, time);
@@ -314,12 +330,31 @@ static bool add_leg(Plan *plan, uint32_t slot, Leg leg, uint32_t *time)
     return is_placed;
 }
 
-/* A row that no command in scope can make is handed to the implementation instead. */
+static bool only_the_system_sends(Work *work, Outcomes outcomes)
+{
+    EACH (outcome, outcomes) {
+        Sender sender = route_sender(work, (*outcome)->command);
+        if (sender.is_withheld && (sender.is_system || (*outcome)->command->invoked_by.count))
+            return true;
+    }
+    return false;
+}
+
+static bool may_establish(Work *work, const Entity *entity)
+{
+    if (!entity->creators.count || entity->is_provided || work->options.component ||
+        only_the_system_sends(work, entity->creators))
+        return true;
+    EACH (transition, entity->transitions)
+        if (only_the_system_sends(work, (*transition)->performers))
+            return true;
+    return false;
+}
+
+/* A row that no command of ours can make is handed to the implementation instead. */
 static bool establish(Plan *plan, uint32_t slot, States wanted, uint32_t *time)
 {
     const Entity *entity = plan->slots.items[slot].entity;
-    if (entity->creators.count && !entity->is_provided && !plan->script->work->options.component)
-        return false;
     Act act = new_act(plan, ACT_ESTABLISH, entity->slots);
     bool starts_there = wanted.count == 0 || states_contain(wanted, entity->initial);
     act.route_of = slot;
@@ -340,7 +375,8 @@ static bool lead(Plan *plan, uint32_t slot, uint32_t *time, States wanted)
     Legs legs;
     if (!route_find(plan->script->work,
                     (RouteQuery){row.entity, state, row.creator, wanted, plan->banned}, &legs))
-        return !state && establish(plan, slot, wanted, time);
+        return !state && may_establish(plan->script->work, row.entity) &&
+               establish(plan, slot, wanted, time);
     EACH (leg, legs)
         if (!add_leg(plan, slot, *leg, time))
             return false;
@@ -379,7 +415,9 @@ bool plan_add_row(Plan *plan, const Entity *entity, uint32_t time, uint32_t *slo
 bool plan_add_writer(Plan *plan, const Outcome *writer, uint32_t slot, uint32_t time,
                      uint32_t repeat, const State *state)
 {
-    /* A repeated act stands as its first run and its last, and the solver guards both. */
+    enum { SEPARATE_RUN_LIMIT = 4 };
+    /* An act that is often repeated stands as its first run and its last, and the solver guards
+     * both. */
     for (uint32_t left = repeat; left > 0;) {
         Act act = new_send(plan, writer->command, writer);
         if (act.sender.is_withheld)
@@ -387,7 +425,7 @@ bool plan_add_writer(Plan *plan, const Outcome *writer, uint32_t slot, uint32_t 
         act_on(plan, &act, writer, slot);
         if (state)
             act_pin(plan, &act, (Pin){.slot = slot, .wanted = only(plan->arena, state)});
-        act.repeat = left > 1 ? left - 1 : 1;
+        act.repeat = left > 1 && repeat > SEPARATE_RUN_LIMIT ? left - 1 : 1;
         act.lessons = repeat > 1 ? LESSON_GUIDE | LESSON_ALL_EARLIER : 0;
         left -= act.repeat;
         if (!place(plan, act, &time))
@@ -483,6 +521,27 @@ static Act last_act(Plan *plan)
     return act;
 }
 
+/* A row of the plan's own if there is one, as the event most likely names that. */
+static bool arrange_invoked_row(Plan *plan, const Entity *entity, uint32_t *trigger, uint32_t *slot)
+{
+    States states = acting_states(plan, plan->goal->invoked);
+    *slot = plan->slots.count;
+    while ((*slot)-- > 0 && plan->slots.items[*slot].entity != entity)
+        continue;
+    if (*slot != NO_SLOT && (act_touch(&plan->acts.items[*trigger], *slot) ||
+                             find_pin(&plan->acts.items[*trigger], *slot)))
+        return true;
+    if (*slot == NO_SLOT)
+        *slot = new_slot(plan, entity, row_to_adopt(plan, entity, states));
+    if (plan->goal->establishes_invoked_row && !plan_state(plan, *slot, *trigger) &&
+        !establish(plan, *slot, states, trigger))
+        return false;
+    if (!lead(plan, *slot, trigger, states))
+        return false;
+    act_pin(plan, &plan->acts.items[*trigger], (Pin){.slot = *slot, .wanted = states});
+    return true;
+}
+
 static bool add_invocation(Plan *plan, uint32_t time)
 {
     const Outcome *outcome = plan->goal->invoked;
@@ -490,20 +549,11 @@ static bool add_invocation(Plan *plan, uint32_t time)
     act.command = outcome->command;
     act.outcome = act.guide = outcome;
     const Entity *entity = outcome->instance_input ? outcome->entity : act.command->subject_entity;
-    if (entity && outcome->action != ACTION_CREATES) {
-        uint32_t slot = plan->slots.count;
-        while (slot-- > 0 && plan->slots.items[slot].entity != entity)
-            continue;
-        uint32_t trigger = time - 1;
-        if (slot == NO_SLOT) {
-            if (!arrange_row(plan, entity, acting_states(plan, outcome), &trigger, &slot))
-                return false;
-            act_pin(plan, &plan->acts.items[trigger],
-                    (Pin){.slot = slot, .wanted = acting_states(plan, outcome)});
-        }
-        act.subject = slot;
-        time = trigger + 1;
-    }
+    uint32_t trigger = time - 1;
+    if (entity && outcome->action != ACTION_CREATES &&
+        !arrange_invoked_row(plan, entity, &trigger, &act.subject))
+        return false;
+    time = trigger + 1;
     return place(plan, act, &time);
 }
 

@@ -18,6 +18,7 @@ typedef struct Slot {
     const Row *adopted;     /* a row of the world, or NULL for one that an act creates */
     const Outcome *creator; /* NULL is the plainest */
     uint8_t state_repairs;
+    bool is_incidental; /* only the subject of an act that is there for its effect on a set */
 } Slot;
 
 /* An input that names a slot's row. */
@@ -40,6 +41,7 @@ typedef struct Touch {
     bool is_of_set; /* the row has to be among those that the effect takes */
     bool creates;
     const State *arrives; /* NULL keeps the state */
+    bool deletes;
 } Touch;
 
 typedef enum ActKind {
@@ -57,6 +59,7 @@ typedef enum Lesson {
     LESSON_SOURCES = 1 << 4,
     LESSON_INPUTS = 1 << 5, /* a type has no sample, so the solver finds its values */
     LESSON_TAKEN_IDENTITY = 1 << 6,
+    LESSON_UNHEARD = 1 << 7, /* the conditions of the bindings that it would start are false */
 } Lesson;
 
 typedef struct Act {
@@ -107,6 +110,7 @@ typedef struct Plan {
     bool shares_parents;
     bool has_owner;
     bool has_shared_parent;
+    const Entity *renewed_parent; /* the next one of these is not shared */
     SolveClock clock;
 } Plan;
 
@@ -118,7 +122,7 @@ uint32_t plan_last(const Plan *plan);
 const Value *plan_sample(const Plan *plan, const Act *act, const Field *input);
 const Touch *act_touch(const Act *act, uint32_t slot);
 const Bound *act_bound(const Act *act, const Field *input);
-/* The row's state as the act at `time` comes; NULL before it is created. */
+/* The row's state as the act at `time` comes; NULL before it is created, and once deleted. */
 const State *plan_state(const Plan *plan, uint32_t slot, uint32_t time);
 void act_pin(Plan *plan, Act *act, Pin pin);
 /* Each of these is false if some row that it needs cannot be arranged. */
@@ -145,6 +149,7 @@ typedef struct Shortage {
     uint32_t count;
     const Path *reference; /* NULL for a row set */
     const Formula *flag;
+    uint32_t surplus; /* instead, a slot whose row has to go; else NO_SLOT */
 } Shortage;
 
 typedef struct ActTerms {
@@ -198,12 +203,17 @@ const Field *scope_slot_at(const Scope *scope, RowRef row, const Path *path);
 /* The row that the plan itself puts in this reference, or NULL. */
 const Bound *scope_bound(const Scope *scope, Via via);
 const Term *terms_input(Terms *terms, uint32_t act, const Field *input);
-const Term *terms_param(Terms *terms, const Field *param);
 
 /* histories.c */
 const Term *scope_slot(const Scope *scope, RowRef row, const Field *slot);
 /* The slot whose minted identity this stands for until the plan runs, or NO_SLOT. */
 uint32_t placeholder_slot(const Value *value);
+
+/* computed.c */
+const Term *computed_expr(const Scope *scope, const Expr *expr);
+const Term *computed_append(const Scope *scope, const Source *source, const Field *slot);
+const Term *computed_related(const Scope *scope, const Source *source);
+const Term *computed_selected(const Scope *scope, const Source *source);
 
 /* constraints.c */
 bool plan_has_constraints(const Plan *plan);

@@ -30,6 +30,15 @@ bool probe_variations(Script *script, const Outcome *outcome, bool may_break_inv
 const Field *input_named_like(const Command *command, const Field *slot);
 /* The same for the row that a row set matches. */
 void probe_matched_rows(Script *script, const Outcome *outcome);
+/* Each flag and variant of the fields from `first` on, each Optional both ways, and each number low
+ * and high. */
+Preds variations_of(Work *work, Root root, Fields fields, uint32_t first);
+/* Prefers them all, and gives the formula that some one holds. */
+const Formula *variations_sought(Terms *terms, Preds variations, const TermScope *scope);
+/* Drops those that hold, and tells whether any did. */
+bool variations_drop_seen(Preds *variations, const Env *env);
+/* The branch, taken on a row that holds each Optional field which it leaves alone. */
+void probe_kept_fields(Script *script, const Outcome *outcome, const Sent *witness);
 /* Look-alike values sent apart, and writes that change the row. */
 void probe_values(Script *script, const Outcome *outcome, const Sent *witness);
 /* Rows that `instances` and `affects` take, and rows that they just miss. */

@@ -10,6 +10,7 @@ typedef struct Stage {
     Script script;
     const Row **rows; /* per slot: the row as it was created or adopted */
     Reached *reached;
+    Act *stirrer; /* the latest act whose bindings changed a row */
 } Stage;
 
 /* Moves a solved value out of the solver's memory, with real identities for placeholders. NULL if
@@ -130,8 +131,12 @@ static void expect_effect(Plan *plan, Act *act, const Outcome *outcome)
     Touch touch = {.slot = act->subject, .affect = OWN_EFFECT};
     if (outcome->action == ACTION_CREATES) {
         PUSH(plan->arena, plan->slots, (Slot){.entity = outcome->entity});
-        touch = (Touch){plan->slots.count - 1, OWN_EFFECT, false, true,
-                        model_effect(&plan->script->work->model, outcome)->into};
+        touch = (Touch){plan->slots.count - 1,
+                        OWN_EFFECT,
+                        false,
+                        true,
+                        model_effect(&plan->script->work->model, outcome)->into,
+                        false};
     } else if (outcome->transition) {
         touch.arrives = model_move(&plan->script->work->model, outcome->transition)->to;
     }
@@ -258,6 +263,8 @@ static Rehearsal rehearse_send(Stage *stage, uint32_t index)
             break;
         if (!note_created_rows(stage, act, sent))
             return taught(learn(act, LESSON_FRESH_IDENTITY));
+        if (sent->dispatch && !store_equal(sent->answer.world.store, sent->after.store))
+            stage->stirrer = act;
         script_confirm(&stage->script);
     }
     return REHEARSAL_PASSED;
@@ -305,16 +312,55 @@ static bool describe_goal(const Stage *stage, Reached *reached)
     return true;
 }
 
+static const State *actual_state(const Stage *stage, uint32_t slot)
+{
+    const Row *row = stage->rows[slot];
+    row = row ? store_find_birth(stage->script.world.store, row->entity, row->birth) : NULL;
+    return row ? row->state : NULL;
+}
+
+/* A binding has already taken the row where this leg, or a later one of its route, leads. */
+static bool is_done_by_binding(const Stage *stage, uint32_t index)
+{
+    const Plan *plan = stage->plan;
+    uint32_t slot = plan->acts.items[index].route_of;
+    const State *state = stage->stirrer && slot != NO_SLOT ? actual_state(stage, slot) : NULL;
+    if (!state || state == plan_state(plan, slot, index))
+        return false;
+    for (; index < plan->acts.count; index++)
+        if (plan->acts.items[index].route_of == slot &&
+            act_touch(&plan->acts.items[index], slot)->arrives == state)
+            return true;
+    return false;
+}
+
+static bool is_spoilt_by_binding(const Stage *stage, const Act *act)
+{
+    EACH (pin, act->pins)
+        if (stage->stirrer && pin->wanted.count && stage->rows[pin->slot] &&
+            !states_contain(pin->wanted, actual_state(stage, pin->slot)))
+            return true;
+    return false;
+}
+
 Rehearsal plan_rehearse(Plan *plan, Terms *terms, Reached *reached, uint32_t *astray)
 {
-    Stage stage = {plan, terms, *plan->script,
-                   NEW_ARRAY(plan->script->work->solving, const Row *, plan->slots.count), reached};
+    Stage stage = {
+        plan,          terms,
+        *plan->script, NEW_ARRAY(plan->script->work->solving, const Row *, plan->slots.count),
+        reached,       NULL};
     stage.script.samples = plan->samples;
     for (uint32_t slot = 0; slot < plan->slots.count; slot++)
         stage.rows[slot] = plan->slots.items[slot].adopted;
     for (uint32_t index = 0; index < plan->acts.count; index++) {
         const Act *act = &plan->acts.items[index];
         *astray = index;
+        if (is_done_by_binding(&stage, index))
+            continue;
+        if (is_spoilt_by_binding(&stage, act)) {
+            *astray = (uint32_t)(stage.stirrer - plan->acts.items);
+            return taught(learn(stage.stirrer, LESSON_UNHEARD));
+        }
         if (act->is_last && !describe_goal(&stage, reached))
             return REHEARSAL_FAILED;
         Rehearsal rehearsal = act->kind == ACT_SEND        ? rehearse_send(&stage, index)

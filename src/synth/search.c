@@ -60,7 +60,8 @@ typedef struct Addition {
     uint32_t count;
     uint32_t time;
     bool shares_parents;
-    bool *has_shared; /* set if some new row took a parent that the plan already had */
+    bool *has_shared;             /* set if some new row took a parent that the plan already had */
+    const Entity *renewed_parent; /* of which the new rows share a new one */
 } Addition;
 
 static bool add_rows(Search *search, const Plan *plan, Shortage shortage, Addition addition)
@@ -69,6 +70,7 @@ static bool add_rows(Search *search, const Plan *plan, Shortage shortage, Additi
     PUSH(plan->arena, repaired.added, shortage.entity->index);
     repaired.shares_parents = addition.shares_parents;
     repaired.has_shared_parent = false;
+    repaired.renewed_parent = addition.renewed_parent;
     repaired.adopts = false;
     for (uint32_t i = 0, slot; i < addition.count; i++)
         if (!plan_add_row(&repaired, shortage.entity,
@@ -81,8 +83,37 @@ static bool add_rows(Search *search, const Plan *plan, Shortage shortage, Additi
     return !is_spent(search) && pursue(search, &repaired);
 }
 
+/* The new rows may have to share one parent with the plan's, and not another. */
+static bool add_half_related_rows(Search *search, const Plan *plan, Shortage shortage,
+                                  Addition addition)
+{
+    EACH (creator, shortage.entity->creators) {
+        Vias references = search->work->catalog->commands[(*creator)->command->index].references;
+        for (uint32_t i = 0; references.count > 1 && i < references.count; i++) {
+            addition.renewed_parent = references.items[i].entity;
+            if (add_rows(search, plan, shortage, addition))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool delete_row(Search *search, const Plan *plan, Shortage shortage)
+{
+    EACH (deleter, search->work->catalog->entities[shortage.entity->index].deleters) {
+        Plan repaired = copy_keeping(plan, shortage.time);
+        if (!is_spent(search) &&
+            plan_add_writer(&repaired, *deleter, shortage.surplus, shortage.time, 1, NULL) &&
+            pursue(search, &repaired))
+            return true;
+    }
+    return false;
+}
+
 static bool mend_shortage(Search *search, const Plan *plan, Shortage shortage)
 {
+    if (shortage.surplus != NO_SLOT)
+        return delete_row(search, plan, shortage);
     uint32_t planned = 0;
     for (uint32_t slot = 0; slot < plan->slots.count; slot++)
         planned += plan->slots.items[slot].entity == shortage.entity &&
@@ -95,13 +126,15 @@ static bool mend_shortage(Search *search, const Plan *plan, Shortage shortage)
     bool may_come_first = !shortage.reference && shortage.time > 0;
     uint32_t time = is_stored ? 0 : shortage.time;
     bool has_shared = false;
-    return add_rows(search, plan, shortage, (Addition){fewest, time, true, &has_shared}) ||
+    return add_rows(search, plan, shortage, (Addition){fewest, time, true, &has_shared, NULL}) ||
            (fewest != most &&
-            add_rows(search, plan, shortage, (Addition){most, time, true, &has_shared})) ||
+            add_rows(search, plan, shortage, (Addition){most, time, true, &has_shared, NULL})) ||
            (may_come_first &&
-            add_rows(search, plan, shortage, (Addition){most, 0, true, &has_shared})) ||
+            add_rows(search, plan, shortage, (Addition){most, 0, true, &has_shared, NULL})) ||
            (has_shared &&
-            add_rows(search, plan, shortage, (Addition){most, time, false, &has_shared}));
+            add_rows(search, plan, shortage, (Addition){most, time, false, &has_shared, NULL})) ||
+           (has_shared && add_half_related_rows(search, plan, shortage,
+                                                (Addition){most, time, true, &has_shared, NULL}));
 }
 
 static bool mend_state(Search *search, const Plan *plan, const Slack *slack, const Value *wanted)
@@ -143,6 +176,11 @@ static bool add_writer(Search *search, const Plan *plan, const Slack *slack, con
            reroute(&repaired, slack->slot) && pursue(search, &repaired);
 }
 
+static uint32_t length_of(const Value *list)
+{
+    return list->kind == VALUE_LIST ? list->list.count : 0;
+}
+
 typedef struct Mismatch {
     const Slack *slack;
     const Value *held;
@@ -162,6 +200,11 @@ static uint32_t helpful_runs(Search *search, const Outcome *writer, Mismatch mis
         return write && is_second_pass && value_is_absent(mismatch.held);
     if (source_step(write->source, field, &step))
         return is_second_pass ? 0 : steps_to(search, mismatch.held, mismatch.wanted, step);
+    if (write->source->kind == SOURCE_APPEND && !is_second_pass &&
+        length_of(mismatch.wanted) > length_of(mismatch.held))
+        return steps_to(search, value_integer(search->work->solving, length_of(mismatch.held)),
+                        value_integer(search->work->solving, length_of(mismatch.wanted)),
+                        number_of(1));
     bool is_fixed = write->source->kind == SOURCE_LITERAL || write->source->kind == SOURCE_CLEARED;
     const Value *fixed = write->source->literal ? write->source->literal : value_null();
     if (!is_fixed || value_equal(fixed, mismatch.wanted))
@@ -405,7 +448,7 @@ static bool reach(const Script *script, const Goal *goal, Reached *reached)
                   .arena = work->scratch,
                   .samples = script->samples,
                   .arranges_owners = true,
-                  .shares_parents = true,
+                  .shares_parents = !goal->wants_own_parents,
                   .clock = script->holds_clock ? CLOCK_HELD : CLOCK_LOOSE};
     Plan adopting = fresh;
     adopting.adopts = true;

@@ -4,6 +4,8 @@
 typedef struct SetQuestion {
     const Pred *takes;
     const NearMiss *near_miss; /* of the first row; NULL asks that it be taken */
+    Preds *variations;         /* if any, the first row shows some of them */
+    bool has_own_parents;
 } SetQuestion;
 
 static const Formula *rows_are_placed(Terms *terms, const Goal *goal)
@@ -13,11 +15,15 @@ static const Formula *rows_are_placed(Terms *terms, const Goal *goal)
     const TermScope *scope = terms_other_scope(terms, 0);
     if (question->near_miss)
         return near_miss_differs(solver, question->takes, *question->near_miss, scope);
+    const Formula *is_taken = formula_pred(solver, question->takes, scope, TRUTH_TRUE);
+    if (question->variations)
+        return formula_and(solver, is_taken,
+                           variations_sought(terms, *question->variations, scope));
     /* A second row that is taken too, and a bystander. */
     for (uint32_t i = 1; i < goal->other_count; i++)
         terms_prefer(terms, formula_pred(solver, question->takes, terms_other_scope(terms, i),
                                          i == 1 ? TRUTH_TRUE : TRUTH_FALSE));
-    return formula_pred(solver, question->takes, scope, TRUTH_TRUE);
+    return is_taken;
 }
 
 static bool ask(Script *script, const Outcome *outcome, const Entity *entity, uint32_t rows,
@@ -30,8 +36,13 @@ static bool ask(Script *script, const Outcome *outcome, const Entity *entity, ui
     goal.condition = rows_are_placed;
     goal.data = &question;
     goal.wants_fresh_rows = true;
+    goal.wants_own_parents = question.has_own_parents;
     Reached reached;
     if (!goal_reach(script, &goal, &reached))
+        return false;
+    if (question.variations &&
+        !variations_drop_seen(question.variations, &(Env){.arena = script->work->scratch,
+                                                          .row = reached.others.items[0]}))
         return false;
     observe_reached(script, &reached, DEPTH_ROWS);
     return true;
@@ -45,7 +56,7 @@ static const Entity *affected_entity(const Outcome *outcome, const Effect *effec
 bool probe_taken_row(Script *script, const Outcome *outcome, int affect, States states)
 {
     const Effect *effect = model_effect(&script->work->model, outcome);
-    SetQuestion question = {effect_takes_row(script->work->scratch, effect, affect), NULL};
+    SetQuestion question = {.takes = effect_takes_row(script->work->scratch, effect, affect)};
     return ask(script, outcome, affected_entity(outcome, effect, affect), 1, states, question);
 }
 
@@ -58,9 +69,19 @@ static void probe_set_effect(Script *script, const Outcome *outcome, const Effec
     const Transition *transition =
         affect == OWN_EFFECT ? outcome->transition : effect->affects.items[affect].transition;
     States states = transition ? model_move(&work->model, transition)->from : (States){0};
-    SetQuestion question = {effect_takes_row(work->scratch, effect, affect), NULL};
+    SetQuestion question = {.takes = effect_takes_row(work->scratch, effect, affect)};
     if (!ask(script, outcome, entity, TAKEN_AND_BYSTANDER, states, question))
         ask(script, outcome, entity, 1, states, question);
+    /* A selector that lacks a condition looks complete from inside. */
+    if (entity_has_parents(work, entity))
+        ask(script, outcome, entity, 1, states,
+            (SetQuestion){.takes = question.takes, .has_own_parents = true});
+    Preds variations =
+        variations_of(work, ROOT_ROW, entity->slots, transition ? SLOT_FIRST_FIELD : SLOT_STATE);
+    while (variations.count &&
+           ask(script, outcome, entity, 1, states,
+               (SetQuestion){.takes = question.takes, .variations = &variations}))
+        continue;
     NearMisses misses = near_misses(work->scratch, question.takes);
     EACH (miss, misses) {
         question.near_miss = miss;

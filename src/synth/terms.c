@@ -100,10 +100,13 @@ static const Term *caller_term(Terms *terms, uint32_t index, const Path *path)
 
 const Term *terms_param(Terms *terms, const Field *param)
 {
+    /* A view's parameters may as well be equal; the fields of an event should not be. */
+    uint32_t sample =
+        terms->plan->goal->binding ? terms->plan->script->step_count + param->index : 0;
     if (!terms->params[param->index])
-        terms->params[param->index] =
-            term_variable(terms->solver, param->type,
-                          value_sample(terms->arena, param->type, param->name, 0), SPELL_INPUT);
+        terms->params[param->index] = term_variable(
+            terms->solver, param->type,
+            value_sample(terms->arena, param->type, param->name, sample), SPELL_INPUT);
     return terms->params[param->index];
 }
 
@@ -123,6 +126,7 @@ static const Term *head_term(const TermScope *base, const Path *path)
     const Scope *scope = base->context;
     Terms *terms = scope->terms;
     RowRef row = path->root == ROOT_ROW ? scope->row : scope->subject;
+    const Goal *goal = terms->plan->goal;
     const Field *slot;
     switch (path->root) {
     case ROOT_INPUT:
@@ -131,7 +135,7 @@ static const Term *head_term(const TermScope *base, const Path *path)
     case ROOT_CALLER:
         return caller_term(terms, scope->act, path);
     case ROOT_PARAM:
-        return terms_param(terms, &terms->plan->goal->params.items[path->index]);
+        return terms_param(terms, &goal->params.items[path->index]);
     case ROOT_ROW:
     case ROOT_SUBJECT:
         if ((slot = scope_slot_at(scope, row, path)))
@@ -144,9 +148,13 @@ static const Term *head_term(const TermScope *base, const Path *path)
     case ROOT_EVENT:
         if (scope->heard)
             return heard_field(scope, scope->heard, path->head);
+        if (goal->params.count)
+            return terms_param(terms, &goal->params.items[path->index]);
         break;
-    case ROOT_VALUE:
     case ROOT_CONTEXT:
+        return terms_param(terms,
+                           &goal->params.items[goal->binding->event->fields.count + path->index]);
+    case ROOT_VALUE:
     case ROOT_HOST_CONTEXT:
     case ROOT_HOST_READ:
     case ROOT_RESPONSE:
@@ -241,6 +249,8 @@ const TermScope *terms_event_scope(Terms *terms)
 {
     const Goal *goal = terms->plan->goal;
     Scope *scope = scope_of_act(terms, plan_last(terms->plan));
+    if (!goal->command)
+        return &scope->base;
     EACH (emission, model_result(&terms->work->model, goal->outcome)->emits)
         if (!scope->heard && emission->event == goal->binding->event)
             scope->heard = emission;

@@ -21,6 +21,7 @@ typedef struct Varier {
     Paths leaves;
     Preds variations;
     bool may_break_invariant;
+    bool shows_rows;
 } Varier;
 
 static const Pred *compare(Varier *varier, const Path *path, Comparison comparison, Operand right)
@@ -121,13 +122,17 @@ static void vary_text(Varier *varier, const Path *path)
         }
 }
 
+static const Pred *is_defined(Varier *varier, const Path *path)
+{
+    Pred defined = {.kind = PRED_DEFINED, .left = {.kind = OPERAND_PATH, .path = path}};
+    return CLONE(varier->arena, Pred, &defined);
+}
+
 static void vary_leaf(Varier *varier, const Path *path)
 {
     if (type_is_optional(path->type)) {
-        Pred defined = {.kind = PRED_DEFINED, .left = {.kind = OPERAND_PATH, .path = path}};
-        const Pred *is_defined = CLONE(varier->arena, Pred, &defined);
-        vary(varier, is_defined);
-        vary(varier, pred_not(varier->arena, is_defined));
+        vary(varier, is_defined(varier, path));
+        vary(varier, pred_not(varier->arena, is_defined(varier, path)));
     }
     Values values = finite_values(varier->arena, path->type);
     for (uint32_t i = 0; values.count > 1 && i < values.count; i++)
@@ -211,16 +216,62 @@ static void collect_comparisons(Varier *varier)
     }
 }
 
+/* No bound is in sight, so these are the values that most bounds lie between. */
+static void vary_unbounded(Varier *varier, const Path *path)
+{
+    static const struct {
+        Comparison comparison;
+        int64_t bound;
+    } sides[] = {{CMP_LE, -FAR_AWAY}, {CMP_LE, 0}, {CMP_LE, 1}, {CMP_GE, FAR_AWAY}};
+    for (size_t i = 0; i < COUNT_OF(sides); i++)
+        vary(varier, compare(varier, path, sides[i].comparison,
+                             (Operand){.literal = value_integer(varier->arena, sides[i].bound)}));
+}
+
+Preds variations_of(Work *work, Root root, Fields fields, uint32_t first)
+{
+    Varier varier = {.work = work, .arena = work->scratch};
+    add_fields(&varier, root, fields, first);
+    EACH (leaf, varier.leaves) {
+        vary_leaf(&varier, *leaf);
+        if (type_is_number(type_base((*leaf)->type)))
+            vary_unbounded(&varier, *leaf);
+    }
+    return varier.variations;
+}
+
+const Formula *variations_sought(Terms *terms, Preds variations, const TermScope *scope)
+{
+    Solver *solver = terms_solver(terms);
+    const Formula *some = formula_constant(false);
+    EACH (variation, variations) {
+        /* No counter is driven far for the sake of a variation. */
+        if (terms_are_for_diagnosis(terms) && (*variation)->kind == PRED_COMPARE &&
+            comparison_is_ordering((*variation)->comparison))
+            continue;
+        const Formula *holds = formula_pred(solver, *variation, scope, TRUTH_TRUE);
+        terms_prefer(terms, holds);
+        some = formula_or(solver, some, holds);
+    }
+    return some;
+}
+
+bool variations_drop_seen(Preds *variations, const Env *env)
+{
+    uint32_t before = variations->count;
+    variations->count = 0;
+    for (uint32_t i = 0; i < before; i++)
+        if (eval_pred(env, variations->items[i]) != TRUTH_TRUE)
+            variations->items[variations->count++] = variations->items[i];
+    return variations->count < before;
+}
+
 static void drop_seen(Varier *varier, const Script *script, const Sent *sent, const Row *row)
 {
     Interp interp = {varier->arena, &script->work->model, CHOICES_TRACKED};
     Env env = interp_env(&interp, sent->before, &sent->request, varier->outcome);
     env.row = row ? row : env.row;
-    uint32_t left = 0;
-    EACH (variation, varier->variations)
-        if (eval_pred(&env, *variation) != TRUTH_TRUE)
-            varier->variations.items[left++] = *variation;
-    varier->variations.count = left;
+    variations_drop_seen(&varier->variations, &env);
 }
 
 static const Formula *some_variation_holds(Terms *terms, const Goal *goal)
@@ -246,7 +297,8 @@ static const Formula *some_variation_holds(Terms *terms, const Goal *goal)
 /* True if what remains would break an invariant. */
 static bool send_variations(Script *script, Varier *varier, const Entity *matched)
 {
-    for (const Sent *sent = script->sent; sent && !matched; sent = sent->earlier)
+    for (const Sent *sent = script->sent; sent && !matched && !varier->shows_rows;
+         sent = sent->earlier)
         if (sent->is_observed && sent->answer.outcome == varier->outcome)
             drop_seen(varier, script, sent, NULL);
     Goal goal = goal_of_outcome(varier->outcome);
@@ -263,7 +315,7 @@ static bool send_variations(Script *script, Varier *varier, const Entity *matche
         if (varier->variations.count == before)
             return false;
         reached.others = (Rows){0};
-        observe_reached(script, &reached, DEPTH_WRITES);
+        observe_reached(script, &reached, varier->shows_rows ? DEPTH_ROWS : DEPTH_WRITES);
     }
     return varier->variations.count && reached.needs_broken_invariant;
 }
@@ -321,11 +373,51 @@ bool probe_variations(Script *script, const Outcome *outcome, bool may_break_inv
     return breaks_invariant;
 }
 
+void probe_kept_fields(Script *script, const Outcome *outcome, const Sent *witness)
+{
+    if (!witness->answer.subject_before ||
+        (outcome->action != ACTION_MOVES && outcome->action != ACTION_UPDATES))
+        return;
+    Work *work = script->work;
+    const Entity *entity = outcome->entity;
+    Varier varier = {.work = work, .arena = work->scratch, .outcome = outcome, .shows_rows = true};
+    EACH (slot, entity->slots) {
+        if (!type_is_optional(slot->type) || !entity->writers[slot->index].count ||
+            !work->catalog->entities[entity->index].is_shown[slot->index] ||
+            assignments_find(model_effect(&work->model, outcome)->sets, slot->name))
+            continue;
+        vary(&varier, is_defined(&varier, path_of_field(varier.arena, ROOT_ROW, slot)));
+    }
+    drop_seen(&varier, script, witness, NULL);
+    send_variations(script, &varier, NULL);
+}
+
+/* The row that the set matches has parents of its own, and not those of the request. */
+static const Formula *row_is_matched(Terms *terms, const Goal *goal)
+{
+    return formula_pred(terms_solver(terms), goal->data, terms_other_scope(terms, 0), TRUTH_TRUE);
+}
+
+static void probe_unrelated_row(Script *script, const Outcome *outcome, const RowSet *set)
+{
+    Goal goal = goal_of_outcome(outcome);
+    goal.others = set->entity;
+    goal.other_count = 1;
+    goal.condition = row_is_matched;
+    goal.data = set->where;
+    goal.wants_fresh_rows = goal.wants_own_parents = true;
+    Reached reached;
+    if (entity_has_parents(script->work, set->entity) && goal_reach(script, &goal, &reached))
+        observe_reached(script, &reached, DEPTH_WRITES);
+}
+
 void probe_matched_rows(Script *script, const Outcome *outcome)
 {
     if (outcome->selector != SELECTOR_ROW_SET)
         return;
     const RowSet *set = model_guard(&script->work->model, outcome)->row_set;
-    if (set->test != ROW_SET_FORALL && comparison_holds(set->comparison, 1))
-        vary_row(script, outcome, set->entity, true);
+    if (set->test == ROW_SET_FORALL || !comparison_holds(set->comparison, 1))
+        return;
+    vary_row(script, outcome, set->entity, true);
+    probe_unrelated_row(script, outcome, set);
 }

@@ -55,6 +55,7 @@ typedef struct ViewQuestion {
     const Pred *original; /* with `near_miss`, about the first row */
     const NearMiss *near_miss;
     const Via *resolves;
+    Preds variations; /* if any, the first row shows some of them */
     /* Rows that tie on the keys before this one, and if `differ` are ordered by it. */
     const SortKey *key;
     bool differ;
@@ -68,23 +69,44 @@ static const Term *column_term(Terms *terms, const View *view, uint32_t column, 
     return terms_slot(terms_other_scope(terms, row), shown->slot);
 }
 
+/* A computed column ties where all that it reads does, and is taken to follow the first of that. */
+static const Formula *columns_compare(Terms *terms, const ViewQuestion *question, uint32_t column,
+                                      uint32_t row, Comparison comparison)
+{
+    Solver *solver = terms_solver(terms);
+    const View *view = question->view;
+    if (!view->columns.items[column].expr) {
+        const Term *first = column_term(terms, view, column, 0);
+        return formula_compare(solver, column_term(terms, view, column, row), comparison, first);
+    }
+    Paths paths = {0};
+    expr_collect_paths(question->work->scratch, view->columns.items[column].expr, &paths);
+    const Formula *formula = formula_constant(paths.count > 0 || comparison == CMP_EQ);
+    for (uint32_t i = 0; i < paths.count; i++) {
+        const Term *first = terms_path(terms_other_scope(terms, 0), paths.items[i]);
+        const Term *other = terms_path(terms_other_scope(terms, row), paths.items[i]);
+        if (i == 0 || !path_equal(paths.items[i], paths.items[0]))
+            formula = formula_and(solver, formula,
+                                  formula_compare(solver, other, i ? CMP_EQ : comparison, first));
+    }
+    return formula;
+}
+
 /* Made in the order middle, low, high, so that neither age nor its reverse can pass for the key. */
 static void order_rows(Terms *terms, const Goal *goal, Formulas *parts)
 {
     const ViewQuestion *question = goal->data;
     const View *view = question->view;
-    Solver *solver = terms_solver(terms);
     SortKeys keys = model_ranking(&question->work->model, view);
     for (uint32_t row = 1; row < goal->other_count; row++)
         EACH (key, keys) {
-            const Term *first = column_term(terms, view, key->index, 0);
-            const Term *other = column_term(terms, view, key->index, row);
             bool rises =
                 (row == 2) == (key == question->key || key->descends != question->key->descends);
-            const Formula *order = formula_compare(solver, other, rises ? CMP_GT : CMP_LT, first);
+            const Formula *order =
+                columns_compare(terms, question, key->index, row, rises ? CMP_GT : CMP_LT);
             if (key < question->key)
                 PUSH(question->work->scratch, *parts,
-                     formula_compare(solver, other, CMP_EQ, first));
+                     columns_compare(terms, question, key->index, row, CMP_EQ));
             else if (key == question->key && question->differ)
                 PUSH(question->work->scratch, *parts, order);
             else if (key == question->key + 1)
@@ -121,6 +143,8 @@ static const Formula *rows_answer(Terms *terms, const Goal *goal)
              near_miss_differs(solver, question->original, *question->near_miss, first));
     if (question->resolves)
         PUSH(scratch, parts, terms_resolves(first, *question->resolves));
+    if (question->variations.count)
+        PUSH(scratch, parts, variations_sought(terms, question->variations, first));
     if (question->key)
         order_rows(terms, goal, &parts);
     group_rows(terms, goal);
@@ -236,6 +260,20 @@ static void probe_predicate(Script *script, const View *view, const Pred *pred)
     }
 }
 
+/* A filter that lacks a condition looks complete from inside, so the rows that it shows vary. */
+static void probe_shown_variations(Script *script, const View *view)
+{
+    Work *work = script->work;
+    ViewQuestion question = {.work = work, .view = view};
+    question.variations = variations_of(work, ROOT_ROW, view->source->slots, SLOT_FIRST_FIELD);
+    Reached reached;
+    while (question.variations.count && reach_rows(script, question, 1, &reached) &&
+           variations_drop_seen(&question.variations,
+                                &(Env){.arena = work->scratch, .row = reached.others.items[0]}) &&
+           observe_view(&reached.after, view, reached.params, reached.others))
+        *script = reached.after;
+}
+
 void probe_view_rows(Script *script, const View *view)
 {
     ViewQuestion question = {.work = script->work, .view = view};
@@ -245,6 +283,8 @@ void probe_view_rows(Script *script, const View *view)
     if (view->is_aggregate && !ask(script, question, 3, &reached))
         ask(script, question, 1, &reached);
     probe_predicate(script, view, model_filter(&script->work->model, view));
+    if (model_filter(&script->work->model, view) && !view->absent_row)
+        probe_shown_variations(script, view);
     EACH (column, view->columns) {
         probe_predicate(script, view, column->where);
         question.resolves = &column->related;
