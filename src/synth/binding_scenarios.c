@@ -202,7 +202,9 @@ static void write_mapping(Work *work, const Binding *binding, const Trigger *acc
         hearing.script = accepted->script;
         PUSH(work->scratch, hearing.payloads, accepted->payload);
         expect_invocation(&hearing.script, accepted, 0);
-    } else if (!hear(&hearing, (Trigger){0}, NULL)) {
+    } else if (hear(&hearing, (Trigger){0}, NULL)) {
+        count_possible_events(&hearing.script, binding);
+    } else {
         refuse_clause(work, binding, "mapping",
                       "nothing that can be sent starts it with a known end");
         return;

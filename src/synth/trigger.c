@@ -151,9 +151,10 @@ static bool fire_by(const Script *script, Trigger *trigger, Goal goal)
     if (reach_trigger(script, trigger, goal))
         return true;
     EACH (invoked, trigger->binding->command->outcomes) {
-        bool is_wanted = trigger->wanted
-                             ? *invoked == trigger->wanted
-                             : !(*invoked)->is_refusal && (*invoked)->selector < SELECTOR_EXTERNAL;
+        bool accepts = !(*invoked)->is_refusal && (*invoked)->selector < SELECTOR_EXTERNAL;
+        /* A retry after a forced refusal has to end somewhere. */
+        bool is_wanted = *invoked == trigger->wanted ||
+                         (accepts && (!trigger->wanted || trigger->forcing.outcome));
         goal.invoked = *invoked;
         if (is_wanted && !trigger->is_silent && reach_trigger(script, trigger, goal))
             return true;
@@ -184,7 +185,10 @@ static bool fire_through(const Script *script, Trigger *trigger, Trigger cause)
     trigger->before = cause.before;
     trigger->dispatch = cause.dispatch;
     trigger->payload = first_payload(cause.dispatch->events, trigger->binding->event);
-    return is_as_wanted(trigger);
+    if (!is_as_wanted(trigger))
+        return false;
+    script_await_event(&trigger->script, &(Published){trigger->binding->event, trigger->payload});
+    return true;
 }
 
 static bool fire_by_escalation(const Script *script, Trigger *trigger)
