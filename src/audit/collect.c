@@ -27,15 +27,21 @@ static bool refuse_unbound(AuditRefusal *refusal, const char *path, const char *
     return audit_refuse(refusal, STOP_DECLARATION);
 }
 
+static const char *difference(Arena *arena, FileBytes declaration, const char *bound)
+{
+    return arena_format(arena, "is not, byte for byte, the declaration that the emission binds%s",
+                        sha256_line_endings_remark(declaration, bound));
+}
+
 bool collect_declaration(Collection *collection, const KnownFailures *given, AuditRefusal *refusal)
 {
-    static const char DIFFERS[] = "is not, byte for byte, the declaration that the emission binds";
     Arena *arena = collection->arena;
     const char *bound = collection->emission->declaration_digest;
     if (given && !string_equal(given->digest, bound))
-        return refuse_unbound(refusal, given->path,
-                              bound ? DIFFERS
-                                    : "was not given to `--emit`, which binds a declaration");
+        return refuse_unbound(
+            refusal, given->path,
+            bound ? difference(arena, (FileBytes){given->bytes, given->length}, bound)
+                  : "was not given to `--emit`, which binds a declaration");
     if (!bound)
         return true;
     const char *path = path_join(arena, collection->folder, DECLARATION_FILE);
@@ -43,7 +49,9 @@ bool collect_declaration(Collection *collection, const KnownFailures *given, Aud
     const char *bytes = file_read_below(arena, collection->folder, DECLARATION_FILE,
                                         DOCUMENT_FILE_LIMIT, &length, &(Failure){.arena = arena});
     if (!bytes || !string_equal(sha256_label(arena, bytes, length), bound))
-        return refuse_unbound(refusal, path, bytes ? DIFFERS : "cannot be read");
+        return refuse_unbound(refusal, path,
+                              bytes ? difference(arena, (FileBytes){bytes, length}, bound)
+                                    : "cannot be read");
     collection->known = known_failures_parse(arena, path, bytes, length, &refusal->failure);
     return (collection->known &&
             known_failures_bind(collection->known, collection->emission->declared,

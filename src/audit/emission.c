@@ -43,12 +43,7 @@ bool emission_read_json(Arena *arena, const char *folder, const char *dir, const
     *file = (JsonFile){.path = path_join(arena, folder, relative)};
     file->bytes =
         file_read_below(arena, folder, relative, DOCUMENT_FILE_LIMIT, &file->length, failure);
-    if (!file->bytes)
-        return false;
-    JsonFault fault = {0};
-    file->root = json_parse(arena, file->bytes, file->length, &fault);
-    return file->root ||
-           fail_with(failure, "%s: %s (at byte %zu)", file->path, fault.message, fault.offset);
+    return file->bytes && json_parse_file(arena, file, failure);
 }
 
 static bool holds(Arena *arena, const char *folder, const char *name)
@@ -59,7 +54,7 @@ static bool holds(Arena *arena, const char *folder, const char *name)
 SuiteEmission *emission_read(Arena *arena, const char *folder, Failure *failure)
 {
     bool has_forecast = holds(arena, folder, FORECAST_FILE);
-    const char *manifest_digest = NULL;
+    FileBytes manifest = {0};
     JsonFile file;
     if (!has_forecast || holds(arena, folder, MANIFEST_FILE)) {
         if (!emission_read_json(arena, folder, NULL, MANIFEST_FILE, &file, failure))
@@ -67,9 +62,9 @@ SuiteEmission *emission_read(Arena *arena, const char *folder, Failure *failure)
         SuiteEmission *emission = manifest_read(arena, &file, failure);
         if (!emission || !has_forecast)
             return emission;
-        manifest_digest = sha256_label(arena, file.bytes, file.length);
+        manifest = (FileBytes){file.bytes, file.length};
     }
     if (!emission_read_json(arena, folder, NULL, FORECAST_FILE, &file, failure))
         return NULL;
-    return forecast_read(arena, &file, manifest_digest, failure);
+    return forecast_read(arena, &file, manifest, failure);
 }

@@ -15,15 +15,6 @@ static bool refuse_altered(const char *path, const char *difference, Failure *fa
                      difference);
 }
 
-static bool differs_only_in_line_endings(Arena *arena, SuiteFile file, const char *digest)
-{
-    Text plain = {.arena = arena};
-    for (size_t i = 0; i < file.length; i++)
-        if (file.bytes[i] != '\r' || file.bytes[i + 1] != '\n')
-            text_add_char(&plain, file.bytes[i]);
-    return string_equal(sha256_label(arena, text_string(&plain), plain.length), digest);
-}
-
 static bool read_bound_file(Arena *arena, const char *folder, const EmittedSuite *emitted,
                             SuiteFile *file, Failure *failure)
 {
@@ -35,10 +26,9 @@ static bool read_bound_file(Arena *arena, const char *folder, const EmittedSuite
     if (!file->bytes)
         return false;
     return !digest || string_equal(sha256_label(arena, file->bytes, file->length), digest) ||
-           refuse_altered(file->path,
-                          differs_only_in_line_endings(arena, *file, digest) ? "line endings"
-                                                                             : "bytes",
-                          failure);
+           fail_with(failure, "%s differs in its bytes from the suite that was emitted%s",
+                     file->path,
+                     sha256_line_endings_remark((FileBytes){file->bytes, file->length}, digest));
 }
 
 static bool check_contents(const Suite *suite, const char *path, const EmittedSuite *emitted,
@@ -71,7 +61,8 @@ const Suite *emitted_suite_outline(Arena *arena, const char *folder, const Emitt
                      .system = baseline->system,
                      .specification_version = baseline->specification_version,
                      .spec_digest = emitted->spec_digest,
-                     .digest = emitted->suite_digest};
+                     .digest = emitted->suite_digest,
+                     .read_from = {file.bytes, file.length}};
     strings_sort_unique(&ids);
     EACH (id, ids)
         PUSH(arena, suite->scenarios, CLONE(arena, Scenario, &(Scenario){.id = *id}));

@@ -141,8 +141,11 @@ static void read_mutants(Arena *arena, Document document, SuiteEmission *emissio
     }
 }
 
-static bool check_manifest(Document document, const char *manifest_digest)
+static bool check_manifest(Document document, FileBytes manifest)
 {
+    const char *manifest_digest =
+        manifest.bytes ? sha256_label(document.failure->arena, manifest.bytes, manifest.length)
+                       : NULL;
     const char *bound = document_text(document, "manifest_digest", OPTIONAL);
     if (string_equal(bound, manifest_digest))
         return true;
@@ -151,11 +154,11 @@ static bool check_manifest(Document document, const char *manifest_digest)
                          document.place);
     return fail_with(document.failure,
                      "%s: it was not written with the " MANIFEST_FILE
-                     " beside it (remove it to score from the manifest alone)",
-                     document.place);
+                     " beside it%s (remove it to score from the manifest alone)",
+                     document.place, sha256_line_endings_remark(manifest, bound));
 }
 
-SuiteEmission *forecast_read(Arena *arena, const JsonFile *file, const char *manifest_digest,
+SuiteEmission *forecast_read(Arena *arena, const JsonFile *file, FileBytes manifest,
                              Failure *failure)
 {
     static const char *const MEMBERS[] = {
@@ -167,10 +170,10 @@ SuiteEmission *forecast_read(Arena *arena, const JsonFile *file, const char *man
         fail_with(failure, "%s: it is `%s`, not " FORMAT, file->path, format);
     Document document = document_open(file->root, file->path, MEMBERS, failure);
     const Value *audit = document_object(document, "audit", REQUIRED);
-    if (!audit || !check_manifest(document, manifest_digest))
+    if (!audit || !check_manifest(document, manifest))
         return NULL;
     SuiteEmission *emission = NEW(arena, SuiteEmission);
-    *emission = (SuiteEmission){.is_pack = !manifest_digest, .has_forecast = true};
+    *emission = (SuiteEmission){.is_pack = !manifest.bytes, .has_forecast = true};
     emission->result =
         detail_read(arena, audit, arena_format(arena, "%s: audit", file->path), failure);
     if (!emission->result)

@@ -126,6 +126,20 @@ static bool scan_number(Reader *reader)
     return true;
 }
 
+/* What people and other languages write, and JSON lacks. */
+static const char *foreign_syntax(const char *text)
+{
+    if (*text == ',') {
+        char next = text[1 + strspn(text + 1, " \t\r\n")];
+        return next == ']' || next == '}' ? "JSON allows no comma before a closing bracket" : NULL;
+    }
+    return *text == '/' || *text == '#'   ? "JSON allows no comments"
+           : *text == '\''                ? "JSON's strings take double quotes"
+           : *text == '`'                 ? "a Markdown fence is no part of JSON"
+           : *text == 'N' || *text == 'I' ? "JSON has no None, NaN or Infinity"
+                                          : NULL;
+}
+
 static bool scan(Reader *reader)
 {
     int64_t depth = 0;
@@ -143,6 +157,9 @@ static bool scan(Reader *reader)
                 return false;
         } else if ((unsigned char)byte < ' ' || (unsigned char)byte > '~') {
             return refuse(reader, JSON_FAULT_SYNTAX, reader->at, "unexpected character");
+        } else if (foreign_syntax(reader->text + reader->at)) {
+            return refuse(reader, JSON_FAULT_SYNTAX, reader->at,
+                          foreign_syntax(reader->text + reader->at));
         } else {
             depth += (byte == '[' || byte == '{') - (byte == ']' || byte == '}');
             if (depth > DEEPEST)

@@ -89,3 +89,27 @@ bool sha256_is_hex(const char *text)
 {
     return text && strspn(text, DIGITS) == DIGIT_COUNT && !text[DIGIT_COUNT];
 }
+
+static bool matches_with_ending(FileBytes file, const char *ending, const char *label)
+{
+    Arena arena = {0};
+    Text text = {.arena = &arena};
+    for (const char *byte = file.bytes; byte < file.bytes + file.length; byte++) {
+        if (*byte == '\n')
+            text_add(&text, ending);
+        else if (*byte != '\r' || byte[1] != '\n')
+            text_add_char(&text, *byte);
+    }
+    bool matches = string_equal(sha256_label(&arena, text.bytes, text.length), label);
+    arena_free(&arena);
+    return matches;
+}
+
+const char *sha256_line_endings_remark(FileBytes file, const char *label)
+{
+    bool differs_only_so = file.length && (matches_with_ending(file, "\n", label) ||
+                                           matches_with_ending(file, "\r\n", label));
+    return differs_only_so ? " (only the line endings differ, which `-text` in .gitattributes "
+                             "keeps git from converting)"
+                           : "";
+}

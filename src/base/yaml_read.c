@@ -9,6 +9,7 @@
 
 #define MALFORMED "ESS-SPEC-012"
 #define REPEATED "ESS-SPEC-006"
+#define NO_BREAK_SPACE "\xc2\xa0"
 
 enum { DEEPEST = 128, MOST_NODES = 10000000, MOST_TEXT = 1 << 30, FEW_KEYS = 16 };
 
@@ -76,8 +77,14 @@ static void report_syntax(Reader *reader)
     size_t offset = is_encoding ? parser->problem_offset : offset_of(reader, parser->problem_mark);
     diag_error(reader->diags, span_at(file, offset), MALFORMED, "invalid YAML: %s",
                parser->problem);
+    const char *pasted = strstr(file->text, ":" NO_BREAK_SPACE);
     if (offset < file->length && file->text[offset] == '\t')
         diag_hint(reader->diags, "indent with spaces, not tabs");
+    else if (string_starts_with(file->text + offset, "```"))
+        diag_hint(reader->diags, "remove the Markdown fence around the document");
+    else if (pasted)
+        diag_hint(reader->diags, "line %u has a no-break space after a colon; use a plain one",
+                  source_position(file, (uint32_t)(pasted - file->text)).line);
     else if (is_encoding && !parser->problem_value)
         diag_hint(reader->diags, "UTF-16 needs a byte order mark; save the file as UTF-8");
     else if (parser->context)

@@ -98,10 +98,16 @@ static bool bind_declaration(SuiteRunning *running)
     Failure failure = {.arena = running->cli->arena};
     RunIdentity identity = {running->suite.spec_digest, running->suite.digest,
                             running->implementation, running->build};
-    return !running->known ||
-           (known_failures_bind(running->known, identity, &failure) &&
-            known_failures_fit_suite(running->known, &running->suite, &failure)) ||
-           cli_stop_declaration(running->cli, failure.message);
+    const KnownFailures *known = running->known;
+    if (!known || (known_failures_bind(known, identity, &failure) &&
+                   known_failures_fit_suite(known, &running->suite, &failure)))
+        return true;
+    const char *bound = known->identity.suite_digest;
+    const char *remark = string_equal(bound, running->suite.digest)
+                             ? ""
+                             : sha256_line_endings_remark(running->suite.read_from, bound);
+    return cli_stop_declaration(running->cli,
+                                arena_format(failure.arena, "%s%s", failure.message, remark));
 }
 
 static void note_exchange(void *context, const char *line)

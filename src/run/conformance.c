@@ -308,6 +308,7 @@ bool run_report_read(Arena *arena, const JsonFile *file, RunReport *report, Fail
     Document document = document_open(file->root, file->path, is_first ? FIRST : SECOND, failure);
     *report = (RunReport){.version = is_first ? 1 : 2, .path = file->path};
     report->digest = sha256_label(arena, file->bytes, file->length);
+    report->read_from = (FileBytes){file->bytes, file->length};
     report->implementation = document_text(document, "implementation", REQUIRED);
     report->specification = document_text(document, "specification", REQUIRED);
     report->spec_digest = document_text(document, "spec_digest", REQUIRED);
@@ -341,9 +342,11 @@ bool run_report_tie(Arena *arena, RunReport *report, const Suite *suite, Failure
         !check_same(report, "suite version", report->suite_version, expected.suite_version,
                     failure))
         return false;
-    if (report->version == 2 &&
-        !check_same(report, "suite digest", report->suite_digest, suite->digest, failure))
-        return false;
+    if (report->version == 2 && !string_equal(report->suite_digest, suite->digest))
+        return fail_with(
+            failure, "%s is for another suite: its suite digest is `%s`, and the suite's is `%s`%s",
+            report->path, report->suite_digest, suite->digest,
+            sha256_line_endings_remark(suite->read_from, report->suite_digest));
     if (report->version == 2 && !value_equal(report->coverage, expected.coverage))
         return fail_with(failure, "%s is for another suite: its coverage differs", report->path);
     const ScenarioStatus *stranger = find_stranger(report->outcomes, suite);
@@ -415,8 +418,9 @@ bool run_report_from_results(Arena *arena, const JsonFile *results, const Suite 
     uint64_t completed_at = document_unsigned(document, "completed_at", REQUIRED);
     const char *digest = document_text(document, "suite_digest", OPTIONAL);
     if (digest && !string_equal(digest, suite->digest))
-        return fail_with(failure, "%s: SuiteDigestMismatch: it is for %s, and the suite is %s",
-                         results->path, digest, suite->digest);
+        return fail_with(failure, "%s: SuiteDigestMismatch: it is for %s, and the suite is %s%s",
+                         results->path, digest, suite->digest,
+                         sha256_line_endings_remark(suite->read_from, digest));
     ScenarioStatuses outcomes = {0};
     if (!read_results(arena, document, &outcomes) ||
         !check_results(&outcomes, suite, results->path, failure))
@@ -467,17 +471,20 @@ bool execution_context_matches(const ExecutionContext *context, const RunReport 
                                Failure *failure)
 {
     const char *differing = NULL;
+    const char *remark = "";
     if (report->version != 2)
         return fail_with(
             failure, "known-failures.identity: %s is " REPORT_1 ", which binds no suite; write /2",
             report->path);
-    if (!string_equal(context->report_digest, report->digest))
+    if (!string_equal(context->report_digest, report->digest)) {
         differing = "report_digest";
-    else if (!string_equal(context->suite_digest, report->suite_digest))
+        remark = sha256_line_endings_remark(report->read_from, context->report_digest);
+    } else if (!string_equal(context->suite_digest, report->suite_digest)) {
         differing = "suite_digest";
-    else if (!string_equal(context->implementation, report->implementation))
+    } else if (!string_equal(context->implementation, report->implementation)) {
         differing = "implementation";
+    }
     return !differing ||
-           fail_with(failure, "known-failures.identity: the `%s` of %s is not that of %s",
-                     differing, context->path, report->path);
+           fail_with(failure, "known-failures.identity: the `%s` of %s is not that of %s%s",
+                     differing, context->path, report->path, remark);
 }

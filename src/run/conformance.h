@@ -16,6 +16,7 @@ typedef struct RunReport {
     unsigned version;
     const char *path;
     const char *digest; /* of the bytes that it was read from or last written as */
+    FileBytes read_from;
     const char *implementation;
     const char *producer;
     const char *specification;

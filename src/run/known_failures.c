@@ -3,6 +3,7 @@
 #include "base/file.h"
 #include "base/members.h"
 #include "base/sha256.h"
+#include "suite/members.h"
 
 #include <string.h>
 
@@ -44,10 +45,10 @@ static bool read_declaration(Arena *arena, KnownFailures *known, Failure *failur
     static const char *const MEMBERS[] = {
         "failures",     "format", "implementation", "implementation_build", "spec_digest",
         "suite_digest", NULL};
-    JsonFault fault = {0};
-    const Value *root = json_parse(arena, known->bytes, known->length, &fault);
-    if (!root)
-        return fail_with(failure, "%s: %s (at byte %zu)", known->path, fault.message, fault.offset);
+    JsonFile file = {known->path, known->bytes, known->length, NULL};
+    if (!json_parse_file(arena, &file, failure))
+        return false;
+    const Value *root = file.root;
     const char *format =
         document_text(document_open(root, known->path, NULL, failure), "format", REQUIRED);
     if (!string_equal(format, FORMAT))
@@ -256,12 +257,25 @@ bool accounting_write(Text *out, const KnownFailures *known, const RunReport *re
     return document != NULL;
 }
 
+static const char *accounting_remark(const Value *accounting, const KnownFailures *known,
+                                     const RunReport *report)
+{
+    const char *declared = text_at(accounting, "declaration_digest");
+    const char *reported = text_at(accounting, "report_digest");
+    if (!string_equal(declared, known->digest))
+        return sha256_line_endings_remark((FileBytes){known->bytes, known->length}, declared);
+    return string_equal(reported, report->digest)
+               ? ""
+               : sha256_line_endings_remark(report->read_from, reported);
+}
+
 bool accounting_check(Arena *arena, const JsonFile *accounting, const KnownFailures *known,
                       const RunReport *report, const char *build, Failure *failure)
 {
     const Value *document = accounting_document(arena, known, report, build, failure);
     return document &&
            (value_equal(document, accounting->root) ||
-            fail_with(failure, "known-failures.accounting: %s is not what %s and %s give",
-                      accounting->path, report->path, known->path));
+            fail_with(failure, "known-failures.accounting: %s is not what %s and %s give%s",
+                      accounting->path, report->path, known->path,
+                      accounting_remark(accounting->root, known, report)));
 }

@@ -2,7 +2,7 @@
 #include "base/instant.h"
 #include "suite/author.h"
 
-enum { AT_LENGTH = sizeof "2027-03-01T10:00:00Z" - 1 };
+enum { DATE_LENGTH = sizeof "2027-03-01" - 1 };
 
 static const Mark *find_mark(const Author *author, Name name)
 {
@@ -87,15 +87,23 @@ static void add_window(Author *author, const Yaml *node)
                     .number = read_window(author, within ? within : not_before, since, within)});
 }
 
+/* YAML libraries write a timestamp back with a space for its `T`, and with an offset. */
+static bool read_at(Arena *arena, const Yaml *node, int64_t *at)
+{
+    char *text = arena_substring(arena, node->text, node->length);
+    if (node->length > DATE_LENGTH && text[DATE_LENGTH] == ' ')
+        text[DATE_LENGTH] = 'T';
+    Number instant;
+    return instant_parse(text, node->length, &instant) && number_to_int64(instant, at);
+}
+
 void author_time(Author *author, const Yaml *act)
 {
     const Yaml *node = yaml_get(act, "at");
-    Number instant;
     int64_t at;
     if (!author_name(author, node))
         return;
-    if (node->length != AT_LENGTH || !instant_parse(node->text, node->length, &instant) ||
-        !number_to_int64(instant, &at)) {
+    if (!read_at(author->arena, node, &at)) {
         author_error(author, node, AUTHOR_UNREADABLE,
                      "`at` must be an instant written like 2027-03-01T10:00:00Z");
         return;

@@ -231,7 +231,7 @@ static void read_catalog(SuiteReader *reader, const Value *root, Suite *suite)
             reader_refuse(reader, "InvalidSuite", "`events` must be sorted and distinct");
 }
 
-static const Suite *read_suite(SuiteReader *reader, const Value *root, const char *digest,
+static const Suite *read_suite(SuiteReader *reader, const Value *root, FileBytes file,
                                const Value *parent)
 {
     /* The version comes first, so that a newer suite is refused as that. */
@@ -244,7 +244,8 @@ static const Suite *read_suite(SuiteReader *reader, const Value *root, const cha
 
     Suite *suite = NEW(reader->arena, Suite);
     suite->version = suite->least_version = reader->version;
-    suite->digest = digest;
+    suite->digest = sha256_label(reader->arena, file.bytes, file.length);
+    suite->read_from = file;
     read_provenance(reader, provenance, suite);
     read_catalog(reader, root, suite);
     suite->one_time_response = gated(reader, root, "one_time_response", VERSION_SHORTHAND);
@@ -301,7 +302,7 @@ const Suite *suite_read_bytes(Arena *arena, const char *path, const char *bytes,
     }
     if (reader.has_refused)
         return NULL;
-    return read_suite(&reader, root, sha256_label(arena, bytes, length), parent);
+    return read_suite(&reader, root, (FileBytes){bytes, length}, parent);
 }
 
 const Suite *suite_read_file(Arena *arena, const char *path, Failure *failure)

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/diag.h"
+#include "base/sha256.h"
 #include "base/stream.h"
 #include "model/spec.h"
 
@@ -181,6 +182,7 @@ typedef struct Suite {
     const Value *synthesis_seeds;
     const Value *one_time_response;
     const char *digest; /* of the bytes that it was read from or last written as */
+    FileBytes read_from;
 } Suite;
 
 /* A mutant's suite, as a difference from the baseline's. Each list is in order. */

@@ -41,7 +41,7 @@ static void faults_have_a_kind_and_a_place(void **state)
         {"[1.]", JSON_FAULT_SYNTAX, 1},
         {"-.5", JSON_FAULT_SYNTAX, 0},
         {"1.5.2", JSON_FAULT_SYNTAX, 0},
-        {"[1,]", JSON_FAULT_SYNTAX, 3},
+        {"[1,]", JSON_FAULT_SYNTAX, 2},
         {"[1", JSON_FAULT_SYNTAX, 2},
         {"[\f1]", JSON_FAULT_SYNTAX, 1},
         {"\"a\tb\"", JSON_FAULT_SYNTAX, 2},

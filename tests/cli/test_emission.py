@@ -89,7 +89,7 @@ class Collect(Emitted):
         foreign = pristine / TOO_SHORT / "report.json"
         for part, spoil in {
             "report.json": lambda report: report.unlink(),
-            "at byte": lambda report: report.write_text(report.read_text()[:200]),
+            "the text ends inside": lambda report: report.write_text(report.read_text()[:200]),
             "another suite": lambda report: shutil.copy(foreign, report),
             "is from `other 2`": lambda report: edit(report, lambda r: r.update(implementation="other 2")),
             "link": lambda report: report.symlink_to(report.rename(self.folder() / "moved.json")),

@@ -1,4 +1,5 @@
-/* A manifest or a forecast, in the place of a real emission's, which is then collected. */
+/* A manifest or a forecast, in the place of a real emission's, which is then collected. A
+ * second part is the manifest that the forecast binds. */
 #include "audit/collect.h"
 #include "audit/forecast.h"
 #include "audit/manifest.h"
@@ -25,9 +26,8 @@ void fuzz_one(Arena *arena, Parts parts)
     JsonFile file;
     if (!fuzz_json(arena, parts.items[0], &file))
         return;
-    const Value *digest = value_get(file.root, "manifest_digest");
+    SourceText last = parts.items[parts.count - 1];
+    FileBytes manifest = parts.count > 1 ? (FileBytes){last.bytes, last.length} : (FileBytes){0};
     collect(arena, manifest_read(arena, &file, &(Failure){.arena = arena}));
-    collect(arena,
-            forecast_read(arena, &file, digest && digest->kind == VALUE_TEXT ? digest->text : NULL,
-                          &(Failure){.arena = arena}));
+    collect(arena, forecast_read(arena, &file, manifest, &(Failure){.arena = arena}));
 }

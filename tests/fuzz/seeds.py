@@ -126,6 +126,8 @@ def seed_emissions():
                     "--report-out", report)
         for path in folder.glob("*.json"):
             seed_json("manifest", path)
+    bound = [FIXTURES / "emission" / name for name in ("specmut-emission.json", "manifest.json")]
+    seed("manifest", *(path.read_text() for path in bound))
     report = FIXTURES / "pack/baseline/report.json"
     seed_json("report", report)
     passed = json.loads(report.with_name("suite.json").read_text())["scenarios"]
