@@ -8,6 +8,7 @@
 #include <stdatomic.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 /* As much as a main thread usually has, so that what works with one job works with many. */
@@ -48,6 +49,17 @@ unsigned threads_available(void)
     return cores > 0 ? (unsigned)cores : 1;
 }
 
+/* Under a cap on address space, threads may reserve a quarter of it. Each takes its stack, and the
+ * 64 MiB that the C library sets aside for its allocations. */
+static size_t threads_affordable(size_t wanted)
+{
+    struct rlimit cap;
+    if (getrlimit(RLIMIT_AS, &cap) != 0)
+        return wanted;
+    rlim_t affordable = 1 + cap.rlim_cur / 4 / (STACK_SIZE + ((size_t)64 << 20));
+    return affordable < wanted ? (size_t)affordable : wanted;
+}
+
 typedef struct Crew {
     void (*work)(void *context, unsigned worker, size_t index);
     void *context;
@@ -73,7 +85,7 @@ void threads_for_each(unsigned jobs, size_t count,
                       void (*work)(void *context, unsigned worker, size_t index), void *context)
 {
     Crew crew = {work, context, count, 0, 1};
-    size_t wanted = jobs < count ? jobs : count, started = 0;
+    size_t wanted = threads_affordable(jobs < count ? jobs : count), started = 0;
     pthread_t *threads = allocated(calloc(wanted + 1, sizeof(pthread_t)));
     pthread_attr_t attributes;
     pthread_attr_init(&attributes);

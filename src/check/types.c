@@ -7,9 +7,14 @@ void check_type_shape(Checker *checker, const Type *type)
         diag_error(checker->diags, type->span, "ESS-TYPE-007", "`%s` has no variants", type->name);
 }
 
+/* A few lines of structs that each hold the next twice would need more memory than there is. */
+enum { PART_LIMIT = 100000 };
+
 /* A type that waits for `pending` more of its parts to be shown inhabited. */
 typedef struct Waiter {
+    const Type *type;
     uint32_t pending;
+    uint64_t parts; /* the members, at any depth, that every value has */
     LIST(struct Waiter *) dependents;
 } Waiter;
 
@@ -39,13 +44,24 @@ static void link_parts(Arena *arena, const Map *waiters, const Type *type)
     }
 }
 
+/* The types that hold one past the limit are not blamed for it again. */
+static void check_size(Checker *checker, Waiter *waiter)
+{
+    if (waiter->parts <= PART_LIMIT)
+        return;
+    diag_error(checker->diags, waiter->type->span, "ESS-TYPE-009",
+               "every value of `%s` is past the limit of 100,000 members", waiter->type->name);
+    waiter->parts = 0;
+}
+
 bool check_inhabitation(Checker *checker)
 {
     Arena *arena = checker->scratch;
     const Spec *spec = checker->model->spec;
     Map waiters = {0};
     EACH (type, spec->types)
-        map_put(arena, &waiters, *type, NEW(arena, Waiter));
+        map_put(arena, &waiters, *type,
+                CLONE(arena, Waiter, (&(Waiter){*type, .parts = (*type)->fields.count})));
     Waiters inhabited = {0};
     EACH (type, spec->types) {
         link_parts(arena, &waiters, *type);
@@ -54,10 +70,15 @@ bool check_inhabitation(Checker *checker)
             PUSH(arena, inhabited, waiter);
     }
     for (uint32_t i = 0; i < inhabited.count; i++) {
-        const Waiter *known = inhabited.items[i];
-        EACH (dependent, known->dependents)
-            if ((*dependent)->pending && !--(*dependent)->pending)
+        Waiter *known = inhabited.items[i];
+        check_size(checker, known);
+        EACH (dependent, known->dependents) {
+            if (!(*dependent)->pending)
+                continue;
+            (*dependent)->parts += known->parts;
+            if (!--(*dependent)->pending)
                 PUSH(arena, inhabited, *dependent);
+        }
     }
     EACH (type, spec->types) {
         if (!((const Waiter *)map_get(&waiters, *type))->pending)

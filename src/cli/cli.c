@@ -136,8 +136,13 @@ void cli_note(const char *format, ...)
 void cli_note_diags(Arena *arena, const Diags *diags)
 {
     Text text = {.arena = arena};
+    enum { MOST_SHOWN = 1000 };
+    uint32_t shown = 0;
     EACH (diag, diags->list)
-        diag_render(&text, diag);
+        if (shown++ < MOST_SHOWN)
+            diag_render(&text, diag);
+    if (shown > MOST_SHOWN)
+        text_format(&text, "note: %u more are not shown\n", shown - MOST_SHOWN);
     cli_note_text(&text);
 }
 

@@ -63,9 +63,21 @@ static void read_version(Loader *loader, const Yaml *node)
     loader->spec->version = arena_format(loader->arena, "v%u", version);
 }
 
+/* What a failed write or merge leaves, whose rules would go unaudited. A comment shows intent. */
+static bool is_blank(const SourceFile *file)
+{
+    size_t start = utf8_bom_length(file->text, file->length);
+    return start + strspn(file->text + start, " \t\r\n") == file->length;
+}
+
 static void read_top_level(Loader *loader, const Yaml *root)
 {
     PUSH(loader->arena, loader->spec->files, root->span.file);
+    if (is_blank(root->span.file)) {
+        load_error(loader, root->span, FAULT_EMPTY, "the file is empty");
+        load_hint(loader, "restore it, or remove it");
+        loader->lacks_declarations = true;
+    }
     if (root->kind != YAML_NULL &&
         !shape_map(loader, root,
                    KEYS("system", "format", "version", "domains", "preconditions", "domain",

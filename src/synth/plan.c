@@ -184,7 +184,10 @@ static bool arrange_row(Plan *plan, const Entity *entity, States states, uint32_
 {
     const Row *adopted = row_to_adopt(plan, entity, states);
     *slot = new_slot(plan, entity, adopted);
-    return lead(plan, *slot, time, states);
+    plan->is_too_deep |= ++plan->depth > REFERENCE_DEPTH_LIMIT;
+    bool is_arranged = !plan->is_too_deep && lead(plan, *slot, time, states);
+    plan->depth--;
+    return is_arranged;
 }
 
 static bool bind_parent(Plan *plan, Act *act, const Field *input, const Entity *entity,

@@ -11,7 +11,7 @@
 
 #define NO_SLOT UINT32_MAX
 
-enum { ARRANGEMENT_LIMIT = 10000 };
+enum { ARRANGEMENT_LIMIT = 10000, REFERENCE_DEPTH_LIMIT = 256 };
 
 typedef struct Slot {
     const Entity *entity;
@@ -104,7 +104,9 @@ typedef struct Plan {
     Indexes added; /* the entity of each repair that added rows */
     Outcomes banned;
     const Chain *creating; /* Entity: those whose creation is being planned */
+    uint32_t depth;        /* of the rows being arranged, each for the sake of the one before */
     uint32_t samples;
+    bool is_too_deep;
     bool adopts;
     bool arranges_owners;
     bool shares_parents;

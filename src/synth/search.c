@@ -25,6 +25,7 @@ typedef struct Search {
     bool is_hopeless;      /* no arrangement could help */
     unsigned undecided;    /* each such question has cost the solver its whole allowance */
     bool is_too_long;
+    bool is_too_deep;
     bool has_started;
 } Search;
 
@@ -388,6 +389,7 @@ static bool attempt(Search *search, Plan *plan, bool repairs)
     search->blamed = NULL;
     if (search->is_hopeless || is_spent(search) || !plan_start(plan)) {
         search->is_too_long |= plan->acts.count > ARRANGEMENT_LIMIT;
+        search->is_too_deep |= plan->is_too_deep;
         return false;
     }
     search->has_started = true;
@@ -414,7 +416,8 @@ static void explain_failure(const Search *search, Reached *reached)
     reached->code = search->is_too_long || !search->has_started ? "ESS-SYNTH-004"
                     : search->undecided                         ? "ESS-SYNTH-002"
                                                                 : "ESS-SYNTH-003";
-    reached->reason = search->is_too_long ? "arranging it takes more than 10,000 commands"
+    reached->reason = search->is_too_long   ? "arranging it takes more than 10,000 commands"
+                      : search->is_too_deep ? "it needs a chain of more than 256 related rows"
                       : !search->has_started
                           ? "no command that can be sent leads to the row that it needs"
                       : search->undecided   ? "the solver could not decide its guards"

@@ -7,6 +7,7 @@ from __future__ import annotations
 
 import json
 import os
+import resource
 import shutil
 import subprocess
 import tempfile
@@ -48,9 +49,15 @@ class CliTest(unittest.TestCase):
         env: Mapping[str, str] | None = None,
         stdin: str = "",
         timeout: float = 120,
+        limits: Mapping[int, int] | None = None,
     ) -> Result:
         """Runs specmut. A crash fails the test, as does another status than `status`, if given."""
         command = [str(SPECMUT), *map(str, arguments)]
+
+        def set_limits() -> None:
+            for kind, most in (limits or {}).items():
+                resource.setrlimit(kind, (most, most))
+
         done = subprocess.run(
             command,
             cwd=cwd,
@@ -59,6 +66,7 @@ class CliTest(unittest.TestCase):
             capture_output=True,
             timeout=timeout,
             check=False,
+            preexec_fn=set_limits if limits else None,
         )
         result = Result(done.returncode, done.stdout.decode(), done.stderr.decode(errors="replace"))
         crashed = result.status < 0 or result.status == SANITIZER_STATUS
