@@ -21,6 +21,16 @@ typedef struct Duty {
 static pthread_mutex_t duties_lock = PTHREAD_MUTEX_INITIALIZER;
 static Duty *duties;
 
+void cleanup_hold(void)
+{
+    pthread_mutex_lock(&duties_lock);
+}
+
+void cleanup_release(void)
+{
+    pthread_mutex_unlock(&duties_lock);
+}
+
 static Duty *new_duty(const char *path)
 {
     size_t size = strlen(path) + 1;
@@ -31,7 +41,7 @@ static Duty *new_duty(const char *path)
 
 static void drop_duty(pid_t leader, const char *path)
 {
-    pthread_mutex_lock(&duties_lock);
+    cleanup_hold();
     for (Duty **link = &duties; *link; link = &(*link)->next) {
         Duty *duty = *link;
         if (duty->leader == leader && strcmp(duty->path, path) == 0) {
@@ -40,16 +50,16 @@ static void drop_duty(pid_t leader, const char *path)
             break;
         }
     }
-    pthread_mutex_unlock(&duties_lock);
+    cleanup_release();
 }
 
 void cleanup_add(const char *path)
 {
     Duty *duty = new_duty(path);
-    pthread_mutex_lock(&duties_lock);
+    cleanup_hold();
     duty->next = duties;
     duties = duty;
-    pthread_mutex_unlock(&duties_lock);
+    cleanup_release();
 }
 
 void cleanup_forget(const char *path)
@@ -60,7 +70,7 @@ void cleanup_forget(const char *path)
 pid_t cleanup_start_group(pid_t (*start)(void *context), void *context)
 {
     Duty *duty = new_duty("");
-    pthread_mutex_lock(&duties_lock);
+    cleanup_hold();
     pid_t leader = start(context);
     if (leader > 0) {
         duty->leader = leader;
@@ -69,7 +79,7 @@ pid_t cleanup_start_group(pid_t (*start)(void *context), void *context)
     } else {
         free(duty);
     }
-    pthread_mutex_unlock(&duties_lock);
+    cleanup_release();
     return leader;
 }
 
@@ -103,7 +113,7 @@ static void remove_persistently(const char *path)
 
 void cleanup_abandon(const char *message)
 {
-    pthread_mutex_lock(&duties_lock);
+    cleanup_hold();
     for (const Duty *duty = duties; duty; duty = duty->next)
         if (duty->leader)
             kill(-duty->leader, SIGKILL);

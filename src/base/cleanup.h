@@ -15,3 +15,7 @@ void cleanup_kill_group(pid_t leader);
 void cleanup_abandon(const char *message);
 /* Never follows a link, and uses no arena. False with errno set. */
 bool cleanup_remove_tree(const char *path);
+/* Between these two, cleanup_abandon has not begun and does not begin, so a thread neither
+ * publishes a tree that is being removed nor creates it again. Nothing may allocate in between. */
+void cleanup_hold(void);
+void cleanup_release(void);

@@ -293,8 +293,18 @@ bool file_create(const char *path, const void *bytes, size_t length, Failure *fa
 
 bool file_rename(const char *from, const char *to, Failure *failure)
 {
-    return rename(from, to) == 0 ||
+    cleanup_hold();
+    bool is_renamed = rename(from, to) == 0;
+    cleanup_release();
+    return is_renamed ||
            fail_with(failure, "cannot rename %s to %s: %s", from, to, strerror(errno));
+}
+
+void file_reserve_streams(void)
+{
+    for (int stream = STDIN_FILENO; stream <= STDERR_FILENO; stream++)
+        if (fcntl(stream, F_GETFD) < 0)
+            open("/dev/null", stream == STDOUT_FILENO ? O_RDONLY : O_RDWR);
 }
 
 static bool create_one_folder(const char *path)
@@ -312,11 +322,13 @@ bool folder_create(const char *path, Failure *failure)
     if (create_one_folder(path))
         return true;
     char *parents = allocated(strdup(path));
+    cleanup_hold();
     for (char *slash = strchr(parents, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         create_one_folder(parents);
         *slash = '/';
     }
+    cleanup_release();
     free(parents);
     return create_one_folder(path) || fail_to(failure, "create the folder", path);
 }

@@ -27,6 +27,9 @@ bool file_create(const char *path, const void *bytes, size_t length, Failure *fa
 bool file_write(const char *path, const void *bytes, size_t length, Failure *failure);
 bool file_write_stream(const char *path, Stream stream, Failure *failure);
 bool file_rename(const char *from, const char *to, Failure *failure);
+/* Keeps the number of a closed standard stream from the next file or pipe, which would receive what
+ * is meant for the stream. Writing to a closed stdout still fails. Called first. */
+void file_reserve_streams(void);
 
 bool folder_create(const char *path, Failure *failure); /* with its parents */
 /* A new private folder whose path starts with `prefix`. */

@@ -1,8 +1,10 @@
 #include "base/child.h"
+#include "base/file.h"
 #include "cli/cli.h"
 
 int main(int argc, char **argv)
 {
+    file_reserve_streams();
     child_guard_signals();
     Arena arena = {0};
     Strings words = {0};
