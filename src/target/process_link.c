@@ -85,10 +85,17 @@ static const char *adapter_text(Arena *arena, const Value *object, const char *k
     const Value *value = value_get(object, key);
     size_t kept = value->length > ERROR_TEXT_LIMIT ? utf8_check(value->text, ERROR_TEXT_LIMIT)
                                                    : value->length;
+    /* A backslash is doubled, so that no two texts are shown alike. */
+    Text doubled = {.arena = arena};
+    for (size_t i = 0; i < kept; i++) {
+        if (value->text[i] == '\\')
+            text_add_char(&doubled, '\\');
+        text_add_char(&doubled, value->text[i]);
+    }
     Text text = {.arena = arena};
-    text_add_printable(&text, arena_substring(arena, value->text, kept));
+    text_add_printable_bytes(&text, text_string(&doubled), doubled.length);
     if (kept < value->length)
-        text_format(&text, " ... (%zu bytes more)", value->length - kept);
+        text_format(&text, " … (%zu bytes more)", value->length - kept);
     return text_string(&text);
 }
 

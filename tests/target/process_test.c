@@ -145,10 +145,10 @@ static void test_a_target_error_keeps_the_process(void **state)
         Status status;
         const char *message;
     } cases[] = {
-        {"'{\"kind\":\"unsupported\",\"observation\":\"o\",\"why\":\"no\\u001b[2J\"}'",
-         STATUS_UNSUPPORTED, "no\\u{1b}[2J"},
+        {"'{\"kind\":\"unsupported\",\"observation\":\"o\",\"why\":\"no\\u001b[2J\\u005c\"}'",
+         STATUS_UNSUPPORTED, "no\\u{1b}[2J\\\\"},
         {"'{\"kind\":\"unavailable\",\"operation\":\"o\",\"detail\":\"'$(printf %05000d 0)'\"}'",
-         STATUS_ERROR, "0 ... (904 bytes more)"},
+         STATUS_ERROR, "0 … (904 bytes more)"},
         {"'{\"kind\":\"not_granted\",\"actor\":\"a.U\"}'", STATUS_FAILED, "not granted to a.U"},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
