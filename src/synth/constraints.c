@@ -261,14 +261,13 @@ static const Formula *branch_is_decided(const Scope *scope, const Outcome *outco
 static void require_earlier_false(const Scope *scope, const Act *act)
 {
     Terms *terms = scope->terms;
-    Outcomes order = work_selection_order(terms->work, act->command);
+    Outcomes order = earlier_branches(terms->work, act->command, act->guide);
     bool stops_at_row = !act->guide || (act->outcome && act->outcome != act->guide &&
                                         act->outcome->selector == SELECTOR_EXISTING_INSTANCE);
     EACH (outcome, order) {
         bool is_input_refusal = (*outcome)->selector == SELECTOR_WHEN && (*outcome)->is_refusal;
-        if (*outcome == act->guide || (*outcome)->selector == SELECTOR_DEFAULT)
-            return;
-        if ((*outcome)->selector != SELECTOR_EXTERNAL && (is_input_refusal || !stops_at_row))
+        if ((*outcome)->selector != SELECTOR_DEFAULT && (*outcome)->selector != SELECTOR_EXTERNAL &&
+            (is_input_refusal || !stops_at_row))
             solver_require(terms->solver, branch_is(scope, *outcome, TRUTH_FALSE));
     }
 }

@@ -13,25 +13,6 @@ static const Value *claims_of(const Script *script, Fields fields, const Value *
     return value_object(script->work->arena, claims);
 }
 
-static bool is_guarded(const Outcome *outcome)
-{
-    return outcome->selector != SELECTOR_DEFAULT && outcome->selector < SELECTOR_EXTERNAL;
-}
-
-const Outcome *neighbour_branch(Work *work, const Outcome *outcome, int direction)
-{
-    if (!is_guarded(outcome))
-        return NULL;
-    Outcomes order = work_selection_order(work, outcome->command);
-    uint32_t place = 0;
-    while (order.items[place] != outcome)
-        place++;
-    for (place += (uint32_t)direction; place < order.count; place += (uint32_t)direction)
-        if (is_guarded(order.items[place]))
-            return order.items[place];
-    return NULL;
-}
-
 /* Where two adjacent branches hold and answer alike, nothing says which of them speaks (A37). */
 static bool name_is_open(const Script *script, const Sent *sent)
 {

@@ -34,9 +34,6 @@ void observe_unchanged(Script *script, Snapshots snapshots);
 /* How often the event has been published in the whole scenario, if that is certain. */
 void observe_publications(Script *script, const Event *event);
 
-/* The guarded branch that selection consults just before (-1) or after (1) this one, or NULL. */
-const Outcome *neighbour_branch(Work *work, const Outcome *outcome, int direction);
-
 enum { FOCUS_LIMIT = 6 };
 
 typedef enum Manner {

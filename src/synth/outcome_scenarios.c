@@ -123,6 +123,18 @@ static void write_held_scenarios(Work *work, const Outcome *outcome, const char 
     }
 }
 
+/* Earlier branches take every request, so no probe of this guard could be sent. */
+static bool is_never_consulted(const Script *script, const Outcome *outcome)
+{
+    Goal goal = {.command = outcome->command,
+                 .guide = outcome,
+                 .only_reaches = true,
+                 .may_break_invariant = true};
+    Reached reached;
+    return outcome->selector == SELECTOR_WHEN && !script->work->catalog->reads_clock &&
+           !goal_reach(script, &goal, &reached) && reached.is_hopeless;
+}
+
 static void write_outcome(Work *work, const Unit *unit)
 {
     const Outcome *outcome = unit->subject;
@@ -141,6 +153,8 @@ static void write_outcome(Work *work, const Unit *unit)
         observe_witness(&script, outcome, &reached);
     else
         work_refuse(work, reached.code, id, outcome_label(work, outcome), reached.reason);
+    if (!is_witnessed && is_never_consulted(&script, outcome))
+        probes = (GuardProbes){0};
     const Sent *witness = script.sent;
     probe_hosted_views(&script, outcome, id);
     EACH (probe, probes)

@@ -115,11 +115,7 @@ static bool comes_before(const Stage *stage, const Outcome *branch, const Outcom
         return false;
     if (!guide || guide->selector == SELECTOR_DEFAULT)
         return true;
-    Outcomes order = work_selection_order(stage->script.work, branch->command);
-    EACH (outcome, order)
-        if (*outcome == branch || *outcome == guide)
-            return *outcome != guide;
-    return false;
+    return branch_comes_before(stage->script.work, branch, guide);
 }
 
 /* An act that only has to reach a guard says nothing of its effect until that effect is wrong. */
@@ -216,12 +212,13 @@ static bool note_created_rows(Stage *stage, const Act *act, const Sent *sent)
 
 /* Nothing can be claimed of a request that no branch answers, but a forced branch that answers
  * shows just as well that the guards before it let the request through. */
-static const Outcome *last_external(const Stage *stage, const Command *command)
+static const Outcome *later_external(const Stage *stage, const Act *act)
 {
-    Outcomes order = work_selection_order(stage->script.work, command);
-    for (uint32_t i = order.count; i-- > 0 && order.items[i]->selector != SELECTOR_WHEN;)
-        if (order.items[i]->selector == SELECTOR_EXTERNAL && order.items[i]->action == ACTION_NONE)
-            return order.items[i];
+    EACH (outcome, act->command->outcomes)
+        if ((*outcome)->selector == SELECTOR_EXTERNAL && (*outcome)->action == ACTION_NONE &&
+            !(*outcome)->before_row &&
+            branch_comes_before(stage->script.work, act->guide, *outcome))
+            return *outcome;
     return NULL;
 }
 
@@ -253,7 +250,7 @@ static Rehearsal rehearse_send(Stage *stage, uint32_t index)
         if (!sent)
             return REHEARSAL_FAILED;
         if (sent->answer.kind == ANSWER_UNDECLARED && act->only_reaches && !request.forced &&
-            (act->forces = last_external(stage, act->command)))
+            (act->forces = later_external(stage, act)))
             return REHEARSAL_TAUGHT;
         if (sent->answer.guard_was_unknown)
             stage->reached->undecided = sent->answer.selected;

@@ -4,6 +4,7 @@
 
 #include "interp/interp.h"
 #include "model/conform.h"
+#include "synth/order.h"
 #include "synth/route.h"
 
 typedef struct Chain {

@@ -85,9 +85,40 @@ uint32_t publications_count(Publications events, const Event *event)
     return count;
 }
 
+static bool moved_branches_are_false(const Sent *sent, const Interp *original, const Interp *mutant)
+{
+    Outcomes before = model_branches(original->model, sent->request.command);
+    Outcomes after = model_branches(mutant->model, sent->request.command);
+    for (uint32_t i = 0; i < before.count; i++) {
+        const Outcome *branch = before.items[i];
+        if (branch == after.items[i])
+            continue;
+        if (branch->selector != SELECTOR_WHEN || branch == sent->request.watched ||
+            interp_guard(original, sent->before, &sent->request, branch) != TRUTH_FALSE)
+            return false;
+    }
+    return true;
+}
+
+/* Evaluates just the edited node on the recorded request. False leaves the question open. */
+static bool edit_is_idle(const Sent *sent, const Model *model, Arena *arena)
+{
+    if (model->patch.count != 1 || sent->dispatch || !sent->request.input)
+        return false;
+    const Rule *rule = model->patch.items[0].rule;
+    Interp original = {arena, &(Model){.spec = model->spec}, CHOICES_TRACKED};
+    Interp mutant = {arena, model, CHOICES_TRACKED};
+    if (edits_one_guard_in_place(model))
+        return interp_guard(&original, sent->before, &sent->request, rule->owner) ==
+               interp_guard(&mutant, sent->before, &sent->request, rule->owner);
+    return rule->kind == RULE_BRANCHES && moved_branches_are_false(sent, &original, &mutant);
+}
+
 static bool sent_holds(const Fact *fact, const Model *model, Arena *arena)
 {
     const Sent *kept = (const Sent *)fact;
+    if (edit_is_idle(kept, model, arena))
+        return true;
     Sent again = *kept;
     execute(&(Interp){arena, model, CHOICES_TRACKED}, &again);
     const Answer *then = &kept->answer;

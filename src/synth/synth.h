@@ -9,7 +9,7 @@ typedef struct SynthOptions {
     const Component *component; /* NULL is the whole system */
     unsigned max_version;       /* 0 is no limit */
     bool omits_denials;         /* leaves out the `grant/denied` scenarios (A19) */
-    bool is_reusable;           /* keeps what synth_delta needs in order to reuse */
+    bool is_reusable; /* keeps what synth_delta needs in order to reuse; the model has no patch */
 } SynthOptions;
 
 /* Something that the options, and not the model, kept out of the suite. */

@@ -1,7 +1,5 @@
 #include "synth/work.h"
 
-#include "interp/interp.h"
-
 #include <string.h>
 
 uint32_t work_begin_fact(const Work *work)
@@ -17,17 +15,6 @@ void work_end_fact(Work *work, uint32_t begun, const Fact *fact)
     for (uint32_t i = begun; i < rules->count; i++)
         PUSH(work->scratch, work->facts, (Dependency){rules->items[i], fact});
     rules->count = begun;
-}
-
-Outcomes work_selection_order(Work *work, const Command *command)
-{
-    const Outcomes *known = map_get(&work->orders, command);
-    if (known)
-        return *known;
-    Outcomes order =
-        interp_selection_order(&(Interp){work->scratch, &work->model, CHOICES_TRACKED}, command);
-    map_put(work->scratch, &work->orders, command, CLONE(work->scratch, Outcomes, &order));
-    return order;
 }
 
 const char *work_join(Work *work, ...)

@@ -47,9 +47,6 @@ static inline bool work_records(const Work *work)
 uint32_t work_begin_fact(const Work *work);
 void work_end_fact(Work *work, uint32_t begun, const Fact *fact);
 
-/* interp_selection_order, worked out once in a unit. */
-Outcomes work_selection_order(Work *work, const Command *command);
-
 /* Joins the strings up to a NULL, in the unit's lasting arena. */
 const char *work_join(Work *work, ...) __attribute__((sentinel));
 void work_refuse(Work *work, const char *code, const char *scenario, const char *subject,
