@@ -33,3 +33,9 @@ suites: $(BUILD)/specmut $(SERVICE_PACKAGES)
 	$(SPECMUT) synthesize --path examples/oracle-fixture --out suites/oracle-fixture.json
 	sh known-failures/worked.sh rebind
 	sh $(SERVICE)/conformance/known-failures.sh rebind
+
+# Runs the manual's commands, and writes what they print into its pages.
+.PHONY: docs
+docs: $(BUILD)/specmut
+	SPECMUT=$(abspath $<) SPECMUT_REWRITE_DOCS=1 \
+	    python3 -m unittest discover -s tests/cli -p test_guides.py -k prints_what_is_shown
