@@ -41,7 +41,7 @@ install:
 	install -m 644 $(BUILD)/manual/_specmut "$(INSTALL_ROOT)/$(ZSH_COMPLETIONS)/_specmut"
 	install -m 644 src/report/page/vendor/*.LEGAL.txt "$(INSTALL_ROOT)/share/doc/specmut"
 	@$(call install_trees,examples spec-schemas,$(INSTALL_ROOT)/share/specmut)
-	@$(call install_trees,README.md CHANGELOG.md LICENSE docs,$(INSTALL_ROOT)/share/doc/specmut)
+	@$(call install_trees,README.md CHANGELOG.md CONTRIBUTING.md LICENSE docs,$(INSTALL_ROOT)/share/doc/specmut)
 
 uninstall:
 	rm -f "$(INSTALL_ROOT)/bin/specmut" "$(INSTALL_ROOT)/share/man/man1/specmut.1" \
@@ -51,7 +51,7 @@ uninstall:
 
 dist:
 	@mkdir -p $(BUILD)
-	@$(call shipped,Makefile README.md CHANGELOG.md LICENSE .ci .make .clang-* .gitignore docs \
+	@$(call shipped,Makefile README.md CHANGELOG.md CONTRIBUTING.md LICENSE .ci .make .clang-* .gitignore docs \
 	    examples known-failures spec-schemas src suites tests) \
 	    | tar --create --gzip --owner=0 --group=0 --transform 's,^,specmut-$(VERSION)/,' \
 	        --files-from - --file $(BUILD)/specmut-$(VERSION).tar.gz
