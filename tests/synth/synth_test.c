@@ -1,0 +1,235 @@
+#include "support/unit.h"
+
+#include "load/load.h"
+#include "mutate/mutate.h"
+#include "support/shop.h"
+#include "support/spec.h"
+#include "synth/synth.h"
+
+static const Synthesis *synthesize(Arena *arena, Shop shop, SynthOptions options)
+{
+    return synth_suite(arena, CLONE(arena, Model, &(Model){.spec = shop_spec(arena, shop)}),
+                       options, 1);
+}
+
+static const Scenario *scenario_of(Arena *arena, Shop shop, const char *id)
+{
+    const Scenario *scenario =
+        scenarios_find(synthesize(arena, shop, (SynthOptions){0})->suite.scenarios, id);
+    if (!scenario)
+        fail_msg("no scenario %s", id);
+    return scenario;
+}
+
+static unsigned count_steps(const Scenario *scenario, StepKind kind, const char *subject)
+{
+    unsigned count = 0;
+    EACH (step, scenario->steps)
+        count += step->kind == kind && (!subject || string_equal(step->subject, subject));
+    return count;
+}
+
+static bool sends(const Scenario *scenario, const char *input, Wide number)
+{
+    EACH (step, scenario->steps) {
+        const Value *value =
+            step->kind == STEP_EXECUTE_COMMAND ? value_get(step->values, input) : NULL;
+        if (value && value->kind == VALUE_NUMBER && value->number.units == number)
+            return true;
+    }
+    return false;
+}
+
+/* How often the command was sent before it first gave this answer. */
+static unsigned sends_before(const Scenario *scenario, const char *command, const char *outcome)
+{
+    unsigned count = 0;
+    EACH (step, scenario->steps) {
+        if (step->kind == STEP_EXPECT_OUTCOME && string_equal(step->qualifier, outcome))
+            return count - 1;
+        count += step->kind == STEP_EXECUTE_COMMAND && string_equal(step->subject, command);
+    }
+    fail_msg("%s is never expected", outcome);
+    return 0;
+}
+
+#define HELD(predicate) "{name: held, when_subject: {predicate: " predicate "}, error: s.d.A},"
+#define USE(limit, step)                                                                           \
+    SHOP_COMMAND("Use", "", HELD(limit), "updates: s.d.Item, sets: {size: {increment: " step "}}")
+
+static void boundaries_are_exact_over_all_64_bits(void **state)
+{
+    Shop shop = {.refusals = "{name: x, when: size > 9223372036854775806, error: s.d.A},"};
+    const Scenario *scenario = scenario_of(*state, shop, "s.d.Make/outcome/x");
+    assert_true(sends(scenario, "size", INT64_MAX));
+    assert_true(sends(scenario, "size", INT64_MAX - 1));
+}
+
+static void a_counter_is_driven_by_arithmetic(void **state)
+{
+    const char *id = "s.d.Use/outcome/held";
+    assert_int_equal(
+        sends_before(scenario_of(*state,
+                                 (Shop){.sets = "size: 0", .commands = USE("size >= 3000", "1")},
+                                 id),
+                     "s.d.Use", "held"),
+        3000);
+    assert_int_equal(
+        sends_before(
+            scenario_of(*state, (Shop){.sets = "size: 20", .commands = USE("size < 0", "-7")}, id),
+            "s.d.Use", "held"),
+        3);
+}
+
+static void a_limit_too_far_away_is_refused_by_name(void **state)
+{
+    const Synthesis *synthesis =
+        synthesize(*state, (Shop){.sets = "size: 0", .commands = USE("size >= 20000", "1")},
+                   (SynthOptions){0});
+    assert_int_equal(synthesis->refusals.count, 1);
+    assert_string_equal(synthesis->refusals.items[0].scenario, "s.d.Use/outcome/held");
+    assert_contains(synthesis->refusals.items[0].reason, "10,000 commands");
+}
+
+static void a_row_set_is_filled_to_its_bound(void **state)
+{
+    Shop shop = {.refusals = "{name: full, when_related: {entity: s.d.Item, where: note == "
+                             "input.note, count: {gte: 25}}, error: s.d.A},"};
+    assert_true(
+        sends_before(scenario_of(*state, shop, "s.d.Make/outcome/full"), "s.d.Make", "full") >= 25);
+}
+
+static void a_field_that_nothing_wrote_is_never_claimed(void **state)
+{
+    const Synthesis *synthesis = synthesize(
+        *state, (Shop){.sets = "size: input.size, note: {generated: true}"}, (SynthOptions){0});
+    unsigned claims = 0;
+    EACH (scenario, synthesis->suite.scenarios)
+        EACH (step, (*scenario)->steps) {
+            const Value *fields = step->expectation ? step->expectation->fields : NULL;
+            claims += value_get(fields, "size") != NULL;
+            assert_null(value_get(fields, "rank"));
+            assert_null(value_get(fields, "tag"));
+            assert_null(value_get(fields, "note"));
+        }
+    assert_true(claims > 0);
+}
+
+static void a_boundary_that_breaks_an_invariant_goes_last(void **state)
+{
+    Shop shop = {.refusals = "{name: x, when: size < 0, error: s.d.A},",
+                 .entity = "invariants: [size > 0],"};
+    Steps steps = scenario_of(*state, shop, "s.d.Make/outcome/x")->steps;
+    assert_int_equal(value_get(steps.items[steps.count - 2].values, "size")->number.units, 0);
+    assert_int_equal(steps.items[steps.count - 1].kind, STEP_EXPECT_OUTCOME);
+}
+
+static void only_held_scenarios_come_near_the_clock(void **state)
+{
+    Shop shop = {.commands = SHOP_COMMAND("Plan", "{name: at, type: Timestamp}",
+                                          "{name: past, when: at <= now + 5m, error: s.d.A},",
+                                          "updates: s.d.Item")};
+    const Synthesis *synthesis = synthesize(*state, shop, (SynthOptions){0});
+    const char *held = "s.d.Plan/outcome/past/held/at/300";
+    assert_int_equal(
+        count_steps(scenarios_find(synthesis->suite.scenarios, held), STEP_HOLD_NOW, NULL) > 0,
+        true);
+    EACH (scenario, synthesis->suite.scenarios)
+        EACH (step, (*scenario)->steps) {
+            const Value *at =
+                step->kind == STEP_EXECUTE_COMMAND ? value_get(step->values, "at") : NULL;
+            if (at && at->kind == VALUE_REFERENCE && !string_equal((*scenario)->id, held))
+                assert_true(at->reference->seconds >= 300 + 3600 ||
+                            at->reference->seconds <= 300 - 3600);
+        }
+    const Synthesis *older = synthesize(*state, shop, (SynthOptions){.max_version = 34});
+    assert_null(scenarios_find(older->suite.scenarios, held));
+    EACH (scenario, older->suite.scenarios)
+        assert_int_equal(scenario_version(*scenario), 34);
+    assert_true(older->omissions.count > 0);
+}
+
+static void a_hidden_write_is_read_through_a_guard(void **state)
+{
+    Shop shop = {.commands = SHOP_COMMAND("Resize", "{name: to, type: Integer}", "",
+                                          "updates: s.d.Item, sets: {size: input.to}")
+                     SHOP_COMMAND("Touch", "", HELD("size > 10"), "updates: s.d.Item"),
+                 .views = SHOP_VIEW("", "")};
+    assert_true(count_steps(scenario_of(*state, shop, "s.d.Resize/outcome/done"),
+                            STEP_EXECUTE_COMMAND, "s.d.Touch") > 0);
+}
+
+static void an_edit_that_changes_no_arrangement_redoes_no_other_scenario(void **state)
+{
+    const Spec *spec =
+        shop_spec(*state, (Shop){.refusals = "{name: x, when: size > 500, error: s.d.A},"});
+    const Synthesis *baseline =
+        synth_suite(*state, &(Model){.spec = spec}, (SynthOptions){.is_reusable = true}, 1);
+    const char *nearest;
+    const Site *site = mutate_find(*state, spec, "guard-boundary/s.d.Make/x/0", &nearest);
+    SuiteDelta delta = synth_delta(*state, baseline, &(Model){spec, site->patch, NULL});
+    assert_int_equal(delta.changed.count, 1);
+    assert_string_equal(delta.changed.items[0]->id, "s.d.Make/outcome/x");
+}
+
+static bool same_suites(const Suite *left, const Suite *right)
+{
+    bool is_same = left->scenarios.count == right->scenarios.count;
+    for (uint32_t i = 0; is_same && i < left->scenarios.count; i++)
+        is_same = string_equal(left->scenarios.items[i]->id, right->scenarios.items[i]->id) &&
+                  hash_equal(left->scenarios.items[i]->content, right->scenarios.items[i]->content);
+    return is_same;
+}
+
+static const Spec *load_edited(Arena *arena, const Spec *spec, const Site *site)
+{
+    SourceEdits edits = mutant_source_edits(arena, spec, site);
+    LIST(SourceText) texts = {0};
+    EACH (file, spec->files) {
+        SourceText text = {.relative = (*file)->relative};
+        text.bytes = source_edits_apply(arena, *file, edits, &text.length);
+        PUSH(arena, texts, text);
+    }
+    return load_spec_texts(arena, texts.items, texts.count, &(Diags){.arena = arena});
+}
+
+/* Synthesis never sees the edit: a patch gives the suite that the edited files would. */
+static void a_mutants_suite_is_that_of_its_own_source(void **state)
+{
+    static const char *const paths[] = {"examples/billing", "examples/oracle-fixture"};
+    MutationClasses classes = {0};
+    for (size_t i = 0; i < mutation_class_count(); i++)
+        PUSH(*state, classes, mutation_class_at(i));
+    for (size_t i = 0; i < COUNT_OF(paths); i++) {
+        const Spec *spec = spec_from_path(*state, paths[i]);
+        const Synthesis *baseline =
+            synth_suite(*state, &(Model){.spec = spec}, (SynthOptions){.is_reusable = true}, 1);
+        Sites sites = mutate_sites(*state, spec, classes, 1);
+        EACH (site, sites) {
+            if ((*site)->kind != SITE_MUTANT || mutant_refusal(*state, spec, *site))
+                continue;
+            SuiteDelta delta = synth_delta(*state, baseline, &(Model){spec, (*site)->patch, NULL});
+            Suite patched = suite_with_delta(*state, &baseline->suite, &delta);
+            Model edited = {.spec = load_edited(*state, spec, *site)};
+            if (!same_suites(&patched, &synth_suite(*state, &edited, (SynthOptions){0}, 1)->suite))
+                fail_msg("%s has another suite than its source", (*site)->id);
+        }
+    }
+}
+
+int main(void)
+{
+    const struct CMUnitTest tests[] = {
+        ARENA_TEST(boundaries_are_exact_over_all_64_bits),
+        ARENA_TEST(a_counter_is_driven_by_arithmetic),
+        ARENA_TEST(a_limit_too_far_away_is_refused_by_name),
+        ARENA_TEST(a_row_set_is_filled_to_its_bound),
+        ARENA_TEST(a_field_that_nothing_wrote_is_never_claimed),
+        ARENA_TEST(a_boundary_that_breaks_an_invariant_goes_last),
+        ARENA_TEST(only_held_scenarios_come_near_the_clock),
+        ARENA_TEST(a_hidden_write_is_read_through_a_guard),
+        ARENA_TEST(an_edit_that_changes_no_arrangement_redoes_no_other_scenario),
+        ARENA_TEST(a_mutants_suite_is_that_of_its_own_source),
+    };
+    return cmocka_run_group_tests(tests, NULL, NULL);
+}
