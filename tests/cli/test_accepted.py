@@ -81,7 +81,7 @@ class AcceptedTest(RepositoryTest):
         self.assert_refused(self.add(TOO_LONG, status=1), 1, "the suite kills")
         self.assertFalse((self.top / FILE).exists())
 
-    def test_a_gap_in_a_suite_is_never_accepted(self):
+    def test_only_the_five_kinds_are_read(self):
         self.add(UNOBSERVED)
         replace(self.top / FILE, "beyond-reach", "gap")
         self.assertIn("is not a kind", self.accepted("prune", status=1).stderr)

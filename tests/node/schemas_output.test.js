@@ -166,3 +166,23 @@ test("a conformance report of version 1", () => {
     (broken) => broken.failed_scenarios.push("passed lending.desk.Return/outcome/early"),
   ]);
 });
+
+test("specmut.yaml", () => {
+  assertTellsBroken("configuration", specmut("init")("specmut.yaml"), [
+    (options) => (options.clas = "all"),
+    (options) => (options.jobs = 0),
+    (options) => (options.adapter = "python3 adapter.py"),
+  ]);
+});
+
+test("accepted entries", () => {
+  const audit = ["audit", "--path", BILLING, "--target", "interpreted", "--report-out", "out.json"];
+  const { id } = specmut(...audit)("out.json").unmutated_sites[0];
+  const entry = ["add", id, "--as", "beyond-reach", "--reason", "it has no mutant"];
+  const read = specmut("accepted", ...entry, "--path", BILLING, "--accepted", "accepted.yaml");
+  assertTellsBroken("accepted", read("accepted.yaml"), [
+    (file) => (file.entries[id].kind = "gap"),
+    (file) => (file.entries[id].reason = " "),
+    (file) => delete file.entries[id].stamp,
+  ]);
+});
