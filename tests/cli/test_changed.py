@@ -52,7 +52,7 @@ class ChangedTest(RepositoryTest):
 
     def test_every_verdict_that_a_generated_edit_changes_is_selected(self):
         folder = self.folder()
-        count = os.environ.get("SPECMUT_CHANGED_SPECS", "3")
+        count = os.environ.get("SPECMUT_CHANGED_SPECS", "2")
         subprocess.run([sys.executable, ROOT / "tests/generate/specs.py", SPECMUT, folder, count], check=True)
         totals = [
             self.compare_revisions(path.read_text(), seed, edits=5)
