@@ -71,7 +71,9 @@ def system(row, commands, views=None, types=(), closes=False, **entity):
         "system": "t",
         "domain": "t.d",
         "types": [{"name": "t.d.Id", "kind": "newtype", "of": "Uuid"}, COLOUR, PAIR, *types],
-        "entities": [{"name": "t.d.Row", "identity": identity, "fields": fields(row), "lifecycle": lifecycle, **entity}],
+        "entities": [
+            {"name": "t.d.Row", "identity": identity, "fields": fields(row), "lifecycle": lifecycle, **entity}
+        ],
         "errors": [{"name": name} for name in sorted(errors)],
         "events": [{"name": name, "fields": [identity]} for name in ("t.d.Made", "t.d.Changed")],
         "commands": commands,
@@ -105,7 +107,10 @@ FLIP = "order-flip/t.d.Rows/"
 
 TRAPS = {
     "clock-stored-deadline": Trap(
-        system("due:Timestamp", [make("due:Timestamp", copied("due:Timestamp")), change("", {}, stored("late", "due < now"))])
+        system(
+            "due:Timestamp",
+            [make("due:Timestamp", copied("due:Timestamp")), change("", {}, stored("late", "due < now"))],
+        )
     ),
     "clock-stored-deadline-that-starts-ahead": Trap(
         system(
@@ -121,7 +126,11 @@ TRAPS = {
         equivalent(SWAP + "old/ahead"),
     ),
     "clock-windows-that-touch": Trap(
-        plain("at:Timestamp", refuse("soon", when="at <= now + 1h"), refuse("odd", when={"all": ["at >= now + 60m", "at < now + 2h"]})),
+        plain(
+            "at:Timestamp",
+            refuse("soon", when="at <= now + 1h"),
+            refuse("odd", when={"all": ["at >= now + 60m", "at < now + 2h"]}),
+        ),
         equivalent(MAKE + "odd/0"),
     ),
     "clock-optional": Trap(
@@ -191,7 +200,11 @@ TRAPS = {
         system(
             "team:String",
             [
-                make("team:String", copied("team:String"), among("full", {"all": ["team == input.team", "state == Open"]}, count={"gt": 11})),
+                make(
+                    "team:String",
+                    copied("team:String"),
+                    among("full", {"all": ["team == input.team", "state == Open"]}, count={"gt": 11}),
+                ),
                 change("", {}, move="close"),
             ],
             views=[view("id:t.d.Id team:String state:t.d.Row.State")],
@@ -246,20 +259,35 @@ TRAPS = {
                 change("", {"n": {"increment": 1}}, name="Vote"),
                 change("a:Integer", {"a": "input.a"}, move="close"),
             ],
-            views=[view("id:t.d.Id a:Integer n:Integer b:String", order_by=["a desc", "n desc", "b asc"], filter="state == Shut")],
+            views=[
+                view(
+                    "id:t.d.Id a:Integer n:Integer b:String",
+                    order_by=["a desc", "n desc", "b asc"],
+                    filter="state == Shut",
+                )
+            ],
             closes=True,
         )
     ),
     "keys-optional": Trap(ordered("a:Optional<Integer> b:Optional<Timestamp>", "a asc", "b desc")),
-    "keys-without-identity": Trap(plain("a:Integer b:String", views=[view("a:Integer b:String", order_by=["a asc", "b desc"])])),
+    "keys-without-identity": Trap(
+        plain("a:Integer b:String", views=[view("a:Integer b:String", order_by=["a asc", "b desc"])])
+    ),
     "alike-five-flags": Trap(plain("a:Boolean b:Boolean c:Boolean d:Boolean e:Boolean")),
     "alike-small-enums": Trap(plain("a:t.d.Pair b:t.d.Pair c:t.d.Pair d:t.d.Colour e:t.d.Colour")),
     "alike-other-types": Trap(
-        plain("a:Decimal b:Decimal c:Timestamp d:Timestamp e:Uuid f:Uuid g:Duration h:Duration i:List<String> j:List<String>")
+        plain(
+            "a:Decimal b:Decimal c:Timestamp d:Timestamp e:Uuid f:Uuid g:Duration h:Duration i:List<String> j:List<String>"
+        )
     ),
-    "alike-optional": Trap(plain("a:Optional<Boolean> b:Optional<Boolean> c:Optional<Boolean> d:Optional<String> e:Optional<String>")),
+    "alike-optional": Trap(
+        plain("a:Optional<Boolean> b:Optional<Boolean> c:Optional<Boolean> d:Optional<String> e:Optional<String>")
+    ),
     "alike-narrow": Trap(
-        plain("a:Integer b:Integer c:Integer", refuse("off", when={"any": [f"{x} {y}" for x in "abc" for y in ("< 1", "> 2")]}))
+        plain(
+            "a:Integer b:Integer c:Integer",
+            refuse("off", when={"any": [f"{x} {y}" for x in "abc" for y in ("< 1", "> 2")]}),
+        )
     ),
     "alike-forced-equal": Trap(
         plain("a:String b:String", refuse("apart", when="a != input.b")),
@@ -268,7 +296,10 @@ TRAPS = {
     "alike-seen-only-later": Trap(
         system(
             "a:Boolean b:Boolean c:Boolean",
-            [make("a:Boolean b:Boolean c:Boolean", copied("a:Boolean b:Boolean c:Boolean")), change("", {}, move="close")],
+            [
+                make("a:Boolean b:Boolean c:Boolean", copied("a:Boolean b:Boolean c:Boolean")),
+                change("", {}, move="close"),
+            ],
             views=[view("id:t.d.Id a:Boolean b:Boolean c:Boolean", filter="state == Shut", consistency="eventual")],
             closes=True,
         )
@@ -284,9 +315,16 @@ TRAPS = {
         ),
         dict.fromkeys(["sets-retarget/t.d.Make/made/a", "sets-retarget/t.d.Make/made/c"], UNOBSERVED),
     ),
-    "alike-seen-only-by-a-filter": Trap(plain("a:Boolean b:Boolean", views=[view("id:t.d.Id a:Boolean", filter="b == true")])),
+    "alike-seen-only-by-a-filter": Trap(
+        plain("a:Boolean b:Boolean", views=[view("id:t.d.Id a:Boolean", filter="b == true")])
+    ),
     "ranges-decimal": Trap(
-        plain("x:Decimal y:Decimal", refuse("low", when="x < 0.1"), refuse("high", when="x > 0.1"), refuse("heavy", when={"all": ["x <= 0.2", "y >= 2.25"]})),
+        plain(
+            "x:Decimal y:Decimal",
+            refuse("low", when="x < 0.1"),
+            refuse("high", when="x > 0.1"),
+            refuse("heavy", when={"all": ["x <= 0.2", "y >= 2.25"]}),
+        ),
         equivalent(SWAP + "low/high", MAKE + "heavy/0"),
     ),
     "ranges-with-no-integer-between": Trap(
@@ -301,12 +339,24 @@ TRAPS = {
         plain(
             "x:t.d.Percent",
             refuse("high", when={"all": ["x > 90", "x <= 100"]}),
-            types=[{"name": "t.d.Percent", "kind": "newtype", "of": "Integer", "invariants": ["value >= 0", "value <= 100"]}],
+            types=[
+                {
+                    "name": "t.d.Percent",
+                    "kind": "newtype",
+                    "of": "Integer",
+                    "invariants": ["value >= 0", "value <= 100"],
+                }
+            ],
         ),
         equivalent(MAKE + "high/1-outward"),
     ),
     "ranges-of-lengths": Trap(
-        plain("s:String l:List<Integer>", refuse("short", when="s.count < 3"), refuse("long", when="s.count > 40"), refuse("many", when={"all": ["s.count <= 41", "l.count >= 5"]})),
+        plain(
+            "s:String l:List<Integer>",
+            refuse("short", when="s.count < 3"),
+            refuse("long", when="s.count > 40"),
+            refuse("many", when={"all": ["s.count <= 41", "l.count >= 5"]}),
+        ),
         equivalent(SWAP + "short/long", MAKE + "many/0", MAKE + "many/0-outward"),
     ),
     "ranges-stored": Trap(
@@ -317,14 +367,23 @@ TRAPS = {
                 change("", {}, stored("odd", {"all": ["x >= 20", "x <= 51"]})),
             ],
         ),
-        equivalent("guard-boundary/t.d.Change/odd/when_subject/1", "guard-boundary/t.d.Change/odd/when_subject/1-outward"),
+        equivalent(
+            "guard-boundary/t.d.Change/odd/when_subject/1", "guard-boundary/t.d.Change/odd/when_subject/1-outward"
+        ),
     ),
     "ranges-between-inputs": Trap(
-        plain("x:Integer y:Integer", refuse("under", when="x < input.y"), refuse("far", when="x >= input.y + 10"), refuse("big", when={"all": ["x > 99", "y <= 91"]})),
+        plain(
+            "x:Integer y:Integer",
+            refuse("under", when="x < input.y"),
+            refuse("far", when="x >= input.y + 10"),
+            refuse("big", when={"all": ["x > 99", "y <= 91"]}),
+        ),
         equivalent(SWAP + "under/far"),
     ),
     "ranges-at-the-ends": Trap(
-        plain("x:Integer", refuse("top", when="x >= 9223372036854775807"), refuse("bottom", when="x < -9007199254740992")),
+        plain(
+            "x:Integer", refuse("top", when="x >= 9223372036854775807"), refuse("bottom", when="x < -9007199254740992")
+        ),
         equivalent(SWAP + "top/bottom"),
     ),
     "rewrite-enums": Trap(
@@ -332,7 +391,11 @@ TRAPS = {
             "a:t.d.Pair b:t.d.Pair c:t.d.Colour",
             [
                 make("", {"a": "Left", "b": "Right", "c": "Red"}),
-                change("x:t.d.Pair y:t.d.Pair z:t.d.Colour", {"a": "input.x", "b": "input.y", "c": "input.z"}, refuse("green", when="z == Green")),
+                change(
+                    "x:t.d.Pair y:t.d.Pair z:t.d.Colour",
+                    {"a": "input.x", "b": "input.y", "c": "input.z"},
+                    refuse("green", when="z == Green"),
+                ),
             ],
         )
     ),
@@ -374,7 +437,11 @@ TRAPS = {
     "rewrite-seen-only-by-a-guard": Trap(
         system(
             "a:Integer",
-            [make("", {"a": 1}), change("x:Integer", {"a": "input.x"}), change("", {}, stored("big", "a > 700"), name="Use")],
+            [
+                make("", {"a": 1}),
+                change("x:Integer", {"a": "input.x"}),
+                change("", {}, stored("big", "a > 700"), name="Use"),
+            ],
             views=[],
         )
     ),
@@ -395,7 +462,14 @@ TRAPS = {
         {"sets-drop/t.d.Change/done/a": UNOBSERVED},
     ),
     "keys-paged": Trap(
-        ordered("a:Integer b:Integer", "a asc", "b desc", "id asc", params=fields("page:Integer size:Integer"), paging={"page": "page", "size": "size"})
+        ordered(
+            "a:Integer b:Integer",
+            "a asc",
+            "b desc",
+            "id asc",
+            params=fields("page:Integer size:Integer"),
+            paging={"page": "page", "size": "size"},
+        )
     ),
     "keys-by-state": Trap(
         system(
@@ -414,25 +488,40 @@ TRAPS = {
     ),
     "keys-six-flags": Trap(ordered(" ".join(f"{x}:Boolean" for x in "abcdef"), *(f"{x} asc" for x in "abcdef"))),
     "keys-tied-by-a-guard": Trap(
-        ordered("a:Integer b:Integer c:String", "a asc", "b desc", "c asc", refusals=[refuse("apart", when="a != input.b")]),
+        ordered(
+            "a:Integer b:Integer c:String", "a asc", "b desc", "c asc", refusals=[refuse("apart", when="a != input.b")]
+        ),
         equivalent(FLIP + "b", "sets-retarget/t.d.Make/made/a", "sets-retarget/t.d.Make/made/b"),
     ),
     "clock-in-a-filter": Trap(
-        plain("at:Timestamp n:Integer", views=[view("id:t.d.Id at:Timestamp n:Integer", filter="at > now", order_by=["at asc", "n desc"])])
+        plain(
+            "at:Timestamp n:Integer",
+            views=[view("id:t.d.Id at:Timestamp n:Integer", filter="at > now", order_by=["at asc", "n desc"])],
+        )
     ),
     "clock-on-an-update": Trap(
         system(
             "at:Timestamp",
             [
                 make("at:Timestamp", copied("at:Timestamp"), refuse("past", when="at < now")),
-                change("to:Timestamp", {"at": "input.to"}, refuse("soon", when="to < now + 15m"), refuse("far", when="to >= now + 720h"), stored("earlier", "at > input.to")),
+                change(
+                    "to:Timestamp",
+                    {"at": "input.to"},
+                    refuse("soon", when="to < now + 15m"),
+                    refuse("far", when="to >= now + 720h"),
+                    stored("earlier", "at > input.to"),
+                ),
             ],
         ),
         equivalent("precedence-swap/t.d.Change/soon/far"),
     ),
     "clock-among-rows": Trap(plain("at:Timestamp", among("busy", "at >= now", count={"gte": 3}))),
     "clock-fixed-instant": Trap(
-        plain("at:Timestamp", refuse("early", when='at < "2031-01-01T00:00:00Z"'), refuse("late", when='at >= "2031-01-01T00:00:01Z"')),
+        plain(
+            "at:Timestamp",
+            refuse("early", when='at < "2031-01-01T00:00:00Z"'),
+            refuse("late", when='at >= "2031-01-01T00:00:01Z"'),
+        ),
         equivalent(SWAP + "early/late"),
     ),
     "clock-one-second-apart": Trap(
@@ -442,7 +531,10 @@ TRAPS = {
     "counter-from-the-input": Trap(
         system(
             "n:Integer",
-            [make("n:Integer", copied("n:Integer"), refuse("few", when="n < 60")), change("", {"n": {"increment": -1}}, stored("spent", "n <= 0"))],
+            [
+                make("n:Integer", copied("n:Integer"), refuse("few", when="n < 60")),
+                change("", {"n": {"increment": -1}}, stored("spent", "n <= 0")),
+            ],
         )
     ),
     "counter-that-moves-at-the-limit": Trap(
@@ -453,7 +545,11 @@ TRAPS = {
                 {
                     **change("", {}),
                     "outcomes": [
-                        {**change("", {}, move="close")["outcomes"][0], "name": "last", "when_subject": {"predicate": "n >= 19"}},
+                        {
+                            **change("", {}, move="close")["outcomes"][0],
+                            "name": "last",
+                            "when_subject": {"predicate": "n >= 19"},
+                        },
                         change("", {"n": {"increment": 1}})["outcomes"][0],
                         refuse("stuck", wrong_state=True),
                     ],
@@ -489,7 +585,12 @@ TRAPS = {
             "n:Integer",
             [
                 make("", {"n": 0}),
-                change("by:Integer", {"n": {"expr": "subject.n + input.by"}}, refuse("off", when={"any": ["by < 1", "by > 5"]}), stored("spent", "n >= 100")),
+                change(
+                    "by:Integer",
+                    {"n": {"expr": "subject.n + input.by"}},
+                    refuse("off", when={"any": ["by < 1", "by > 5"]}),
+                    stored("spent", "n >= 100"),
+                ),
             ],
         )
     ),
@@ -504,14 +605,21 @@ TRAPS = {
             "n:Integer tier:t.d.Colour",
             [
                 make("tier:t.d.Colour", {"n": 0, "tier": "input.tier"}),
-                change("", {"n": {"increment": 1}}, stored("spent", {"any": [{"all": ["tier == Red", "n >= 12"]}, "n >= 45"]})),
+                change(
+                    "",
+                    {"n": {"increment": 1}},
+                    stored("spent", {"any": [{"all": ["tier == Red", "n >= 12"]}, "n >= 45"]}),
+                ),
             ],
         )
     ),
     "rewrite-a-struct": Trap(
         system(
             "a:t.d.Size b:List<Integer>",
-            [make("a:t.d.Size b:List<Integer>", copied("a:t.d.Size b:List<Integer>")), change("x:t.d.Size y:List<Integer>", {"a": "input.x", "b": "input.y"})],
+            [
+                make("a:t.d.Size b:List<Integer>", copied("a:t.d.Size b:List<Integer>")),
+                change("x:t.d.Size y:List<Integer>", {"a": "input.x", "b": "input.y"}),
+            ],
             types=[{"name": "t.d.Size", "kind": "struct", "fields": fields("w:Integer h:Boolean")}],
         )
     ),
@@ -523,42 +631,92 @@ TRAPS = {
         )
     ),
     "rewrite-that-a-guard-makes-the-same": Trap(
-        system("a:String", [make("a:String", copied("a:String")), change("x:String", {"a": "input.x"}, stored("other", "a != input.x"))]),
+        system(
+            "a:String",
+            [
+                make("a:String", copied("a:String")),
+                change("x:String", {"a": "input.x"}, stored("other", "a != input.x")),
+            ],
+        ),
         equivalent("sets-drop/t.d.Change/done/a"),
     ),
     "rewrite-that-only-rises": Trap(
-        system("a:Decimal", [make("", {"a": 0}), change("x:Decimal", {"a": "input.x"}, refuse("high", when="x > 1"), stored("lower", "a > input.x"))]),
+        system(
+            "a:Decimal",
+            [
+                make("", {"a": 0}),
+                change("x:Decimal", {"a": "input.x"}, refuse("high", when="x > 1"), stored("lower", "a > input.x")),
+            ],
+        ),
     ),
     "rewrite-seen-through-an-event": Trap(
-        system("a:t.d.Id", [make("a:t.d.Id", copied("a:t.d.Id")), change("x:t.d.Id", {"a": "input.x"}), {**change("", {}, name="Tell"), "outcomes": [{**change("", {})["outcomes"][0], "payload": {"t.d.Changed": {"id": {"subject": "a"}}}}]}], views=[]),
+        system(
+            "a:t.d.Id",
+            [
+                make("a:t.d.Id", copied("a:t.d.Id")),
+                change("x:t.d.Id", {"a": "input.x"}),
+                {
+                    **change("", {}, name="Tell"),
+                    "outcomes": [
+                        {**change("", {})["outcomes"][0], "payload": {"t.d.Changed": {"id": {"subject": "a"}}}}
+                    ],
+                },
+            ],
+            views=[],
+        ),
     ),
     "rewrite-seen-through-a-parameter": Trap(
         system(
             "a:String b:String",
             [make("a:String b:String", copied("a:String b:String")), change("x:String", {"a": "input.x"})],
-            views=[view("id:t.d.Id", filter={"all": ["a == param.p", "b == param.q"]}, params=fields("p:String q:String"))],
+            views=[
+                view("id:t.d.Id", filter={"all": ["a == param.p", "b == param.q"]}, params=fields("p:String q:String"))
+            ],
         )
     ),
     "rewrite-seen-by-a-row-set": Trap(
         system(
             "a:String",
-            [make("a:String b:String", {"a": "input.a"}, among("taken", "a == input.b", exists=True)), change("x:String", {"a": "input.x"})],
+            [
+                make("a:String b:String", {"a": "input.a"}, among("taken", "a == input.b", exists=True)),
+                change("x:String", {"a": "input.x"}),
+            ],
             views=[],
         )
     ),
     "ranges-of-text": Trap(
-        plain("s:String", refuse("test", when={"s": {"starts_with": "ab"}}), refuse("tail", when={"s": {"ends_with": "ba"}}), refuse("other", when={"s": {"starts_with": "b"}}), refuse("low", when='s < "b"')),
+        plain(
+            "s:String",
+            refuse("test", when={"s": {"starts_with": "ab"}}),
+            refuse("tail", when={"s": {"ends_with": "ba"}}),
+            refuse("other", when={"s": {"starts_with": "b"}}),
+            refuse("low", when='s < "b"'),
+        ),
         equivalent(SWAP + "other/low", MAKE + "low/0"),
     ),
     "ranges-of-an-optional": Trap(
-        plain("x:Optional<Integer>", refuse("low", when={"all": ["defined(x)", "x < 5"]}), refuse("high", when={"all": ["defined(x)", "x >= 5", "x <= 5"]})),
+        plain(
+            "x:Optional<Integer>",
+            refuse("low", when={"all": ["defined(x)", "x < 5"]}),
+            refuse("high", when={"all": ["defined(x)", "x >= 5", "x <= 5"]}),
+        ),
         equivalent(SWAP + "low/high", MAKE + "high/0-outward"),
     ),
     "ranges-three-deep": Trap(
-        plain("x:Integer y:Integer", refuse("one", when="x <= 0"), refuse("two", when={"all": ["x < 10", "y > 5"]}), refuse("three", when={"all": ["x > 8", "y < 7"]}), refuse("four", when={"any": ["x > 1000", "y < -1000"]})),
+        plain(
+            "x:Integer y:Integer",
+            refuse("one", when="x <= 0"),
+            refuse("two", when={"all": ["x < 10", "y > 5"]}),
+            refuse("three", when={"all": ["x > 8", "y < 7"]}),
+            refuse("four", when={"any": ["x > 1000", "y < -1000"]}),
+        ),
     ),
     "ranges-with-one-error": Trap(
-        plain("x:Integer", refuse("one", when="x < 10"), {**refuse("two", when={"all": ["x >= 10", "x < 20"]}), "error": "t.d.EOne"}),
+        plain(
+            "x:Integer",
+            refuse("one", when="x < 10"),
+            {**refuse("two", when={"all": ["x >= 10", "x < 20"]}), "error": "t.d.EOne"},
+        ),
         equivalent(SWAP + "one/two", MAKE + "one/0", MAKE + "two/0-outward"),
     ),
     "guard-on-a-field-that-nothing-wrote": Trap(
@@ -566,7 +724,11 @@ TRAPS = {
         dict.fromkeys([SPENT + "0", SPENT + "0-outward", "guard-negate/t.d.Change/spent/when_subject"], OPEN),
     ),
     "filter-on-a-field-that-nothing-wrote": Trap(
-        system("a:Integer b:Integer", [make("b:Integer", {"b": "input.b"})], views=[view("id:t.d.Id b:Integer", filter="a >= 5", order_by=["b asc"])]),
+        system(
+            "a:Integer b:Integer",
+            [make("b:Integer", {"b": "input.b"})],
+            views=[view("id:t.d.Id b:Integer", filter="a >= 5", order_by=["b asc"])],
+        ),
         dict.fromkeys([FLIP + "b", "sets-retarget/t.d.Make/made/b"], OPEN),
     ),
 }
