@@ -245,6 +245,7 @@ void branch_apply(const Interp *interp, World world, const Env *env, const Outco
                            .selected = answer->selected ? answer->selected : outcome,
                            .watched_was_reached = answer->watched_was_reached,
                            .subject_before = answer->subject_before,
+                           .met_a_tie = execution.met_a_tie,
                            .reason = execution.reason,
                            .detail = execution.detail,
                            .world = world};

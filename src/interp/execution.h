@@ -14,6 +14,7 @@ typedef struct Execution {
     bool mints_identity;          /* a generated value is now part of a new row's identity */
     const Value *const *selected; /* per selection of a binding: its element, or NULL */
     Rows written;                 /* every version of the rows whose entity has invariants */
+    bool met_a_tie;
     /* Set by execution_stop. */
     AnswerKind fault;
     const char *reason;

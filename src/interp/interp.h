@@ -61,6 +61,7 @@ typedef struct Answer {
      * the one whose guard or effect was undetermined. NULL if a marker answered first. */
     const Outcome *selected;
     bool guard_was_unknown;
+    bool met_a_tie; /* it is undetermined because two rows tie for first in a ranked selection */
     bool watched_was_reached; /* selection consulted that branch's guard, look-ahead aside */
     const Error *error;
     const Value *error_fields;

@@ -152,7 +152,7 @@ static bool rank_rows(SortKeys ranking, const Row *left, const Row *right, int *
 }
 
 /* The row that is known to rank before each of the others, or NULL. */
-static const Row *sole_first(Rows rows, SortKeys ranking)
+static const Row *sole_first(Rows rows, SortKeys ranking, bool *is_tied)
 {
     const Row *first = NULL;
     int order;
@@ -160,8 +160,10 @@ static const Row *sole_first(Rows rows, SortKeys ranking)
         if (!first || (rank_rows(ranking, *row, first, &order) && order < 0))
             first = *row;
     EACH (row, rows)
-        if (*row != first && (!rank_rows(ranking, first, *row, &order) || order >= 0))
+        if (*row != first && (!rank_rows(ranking, first, *row, &order) || order >= 0)) {
+            *is_tied = ranking.count && rank_rows(ranking, first, *row, &order) && order == 0;
             return NULL;
+        }
     return first;
 }
 
@@ -179,7 +181,7 @@ static const Value *selected_value(Execution *execution, const Source *source)
         if (truth == TRUTH_TRUE)
             PUSH(execution->arena, selected, *row);
     }
-    const Row *first = sole_first(selected, source->ranking);
+    const Row *first = sole_first(selected, source->ranking, &execution->met_a_tie);
     if (!first)
         return no_value(execution, "a related value's selector does not single out one row");
     return copy_slot(execution, first, source->slot);

@@ -222,6 +222,40 @@ const char *record_misfit(Arena *arena, Fields fields, const Value *record)
     return record_fits(&misfit, fields, record, false) ? NULL : sentence(&misfit);
 }
 
+static const Value *spell_out(Arena *arena, const Type *type, const Value *value)
+{
+    const Type *base = type_base(type);
+    if (base->kind == TYPE_STRUCT && value->kind == VALUE_OBJECT)
+        return record_spell_out(arena, base->fields, value);
+    if (base->kind == TYPE_LIST && value->kind == VALUE_LIST) {
+        Values items = {0};
+        EACH (item, value->list)
+            PUSH(arena, items, spell_out(arena, base->of, *item));
+        return value_list(arena, items);
+    }
+    Members members = {0};
+    if (base->kind == TYPE_MAP && value->kind == VALUE_OBJECT)
+        EACH (entry, value->object)
+            PUSH(arena, members, (Member){entry->name, spell_out(arena, base->of, entry->value)});
+    else if (base->shorthand && !value_is_absent(value) && value->kind != VALUE_LIST)
+        PUSH(arena, members, (Member){base->shorthand, value});
+    return members.count ? value_object(arena, members) : value;
+}
+
+const Value *record_spell_out(Arena *arena, Fields fields, const Value *record)
+{
+    if (record->kind != VALUE_OBJECT)
+        return record;
+    Members members = record->object;
+    UNSHARE(arena, members);
+    EACH (member, members) {
+        const Field *field = fields_find(fields, member->name);
+        if (field)
+            member->value = spell_out(arena, field->type, member->value);
+    }
+    return value_object(arena, members);
+}
+
 const Pred *row_broken_invariant(Arena *arena, const Row *row)
 {
     EACH (invariant, row->entity->invariants)

@@ -8,6 +8,8 @@
 const char *value_misfit(Arena *arena, const Type *type, const Value *value);
 /* The same for an object against a closed list of fields. */
 const char *record_misfit(Arena *arena, Fields fields, const Value *record);
+/* The object with each scalar that stands for a struct, by its `shorthand`, spelled out. */
+const Value *record_spell_out(Arena *arena, Fields fields, const Value *record);
 /* The first of its entity's invariants that is false of the row, or NULL. */
 const Pred *row_broken_invariant(Arena *arena, const Row *row);
 /* Every character of the text is in the alphabet. */

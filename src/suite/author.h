@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/yaml.h"
+#include "interp/interp.h"
 #include "suite/authored.h"
 #include "suite/members.h"
 
@@ -59,7 +60,8 @@ typedef enum AuthorCode {
     AUTHOR_NO_HOLDER,
     AUTHOR_OTHER_BRANCH,
     AUTHOR_GENERATED_VALUE,
-    AUTHOR_SYSTEM_ACTOR = 44,
+    AUTHOR_TIED_HEAD,
+    AUTHOR_SYSTEM_ACTOR,
     AUTHOR_AWAITS_NO_ROW,
     AUTHOR_CLAIMS_UNISSUED,
     AUTHOR_REPEATED_KEY,
@@ -90,6 +92,9 @@ typedef struct Author {
     Map required_events;
     LIST(Mark) marks;
     int64_t at; /* of the latest act, in epoch seconds */
+    /* What the steps so far leave in the store, for as long as their literals decide it. */
+    World world;
+    bool knows_world;
 } Author;
 
 /* author.c */
@@ -155,6 +160,10 @@ void author_check_caller(Author *author, const Act *act, const Value *caller);
 void author_check_outcome(Author *author, const Act *act);
 void author_check_error(Author *author, const Act *act, const Yaml *node, const Error *error);
 void author_check_event(Author *author, const Act *act, const Yaml *claim, const Event *event);
+
+/* author_replay.c: follows the store, to refuse an act whose answer rests on a tie. */
+void author_replay_setup(Author *author, const Entity *entity, const Step *step);
+void author_replay_act(Author *author, const Act *act);
 
 /* authored.c. NULL after an error. */
 const Scenario *author_scenario(Arena *arena, const Model *model, const Yaml *root, Diags *diags);

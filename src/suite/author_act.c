@@ -227,6 +227,7 @@ static void add_command(Author *author, Act *act)
         add_send(author, act);
         add_claims(author, act);
     }
+    author_replay_act(author, act);
 }
 
 void author_act(Author *author, const Yaml *node)

@@ -93,6 +93,7 @@ static void add_setup(Author *author, const Yaml *node, Instance *instance)
                  .values = values,
                  .extra = instance->identity};
     check_row(author, node, entity, &step);
+    author_replay_setup(author, entity, &step);
     PUSH(author->arena, author->steps, step);
 }
 
@@ -138,6 +139,7 @@ const Scenario *author_scenario(Arena *arena, const Model *model, const Yaml *ro
 {
     uint32_t errors = diags->error_count;
     Author author = {.arena = arena, .model = model, .diags = diags, .at = INT64_MIN};
+    author.knows_world = model->spec->bindings.count == 0;
     author.version = read_version(&author, root);
     if (!author.version || !AUTHOR_MAP(&author, root, 4, "type", "domain", "scenario", "summary",
                                        "fixtures", "arrange", "timeline", "assert"))

@@ -158,6 +158,11 @@ static TargetReply execute_command(Target *target, const CommandCall *call, Comm
         return interpreted_reply(TARGET_NOT_GRANTED, call->actor);
     Answer answer;
     interpreted_try(self, &request, call->now_ms, &answer);
+    /* A shorthand is rare, so only an input that does not fit as it stands is searched for one. */
+    if (answer.kind == ANSWER_BAD_REQUEST && request.input) {
+        request.input = record_spell_out(self->interp.arena, request.command->input, request.input);
+        interpreted_try(self, &request, call->now_ms, &answer);
+    }
     return interpreted_commit(self, &request, &answer, result);
 }
 
