@@ -9,9 +9,10 @@
 
 #include <stdatomic.h>
 
-/* Runs "$1", and ends its own process group if we die without having done so. */
+/* Runs "$1", and ends its own process group if we die without having done so. The watcher is
+ * orphaned at once, or a command that waits for all its children would wait for it. */
 static const char TETHER[] =
-    "(while kill -0 $PPID; do sleep 1; done; kill -9 0) >/dev/null 2>&1 &\n"
+    "( (while kill -0 $PPID; do sleep 1; done; kill -9 0) & ) >/dev/null 2>&1\n"
     "exec /bin/sh -c \"$1\"";
 
 /* A shell reports a command that it could not start, or that a signal ended, by these. */
