@@ -46,9 +46,9 @@ static void close_end(int *descriptor)
 
 static bool is_overridden(const char *variable, Strings added)
 {
-    size_t length = strcspn(variable, "=") + 1;
+    size_t length = strcspn(variable, "=");
     EACH (entry, added)
-        if (strncmp(*entry, variable, length) == 0)
+        if (strcspn(*entry, "=") == length && strncmp(*entry, variable, length) == 0)
             return true;
     return false;
 }
@@ -60,7 +60,8 @@ static const char *const *environment_with(Arena *arena, Strings added)
         if (!is_overridden(*variable, added))
             PUSH(arena, all, *variable);
     EACH (variable, added)
-        PUSH(arena, all, *variable);
+        if (strchr(*variable, '='))
+            PUSH(arena, all, *variable);
     PUSH(arena, all, NULL);
     return all.items;
 }

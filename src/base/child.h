@@ -17,7 +17,7 @@ typedef struct ChildOptions {
     const char *const *argv; /* NULL-terminated, run without a shell */
     const char *shell;       /* or else a line for `sh -c` */
     const char *folder;      /* NULL is ours */
-    Strings environment;     /* NAME=value, added to ours */
+    Strings environment;     /* NAME=value is added to ours, and NAME is taken out */
     ChildOutput output;      /* for child_run */
 } ChildOptions;
 

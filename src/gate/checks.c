@@ -64,6 +64,7 @@ static bool run_check(const Checks *checks, Arena *arena, const char *copy, cons
     const char *const argv[] = {"/bin/sh", "-c", TETHER, "sh", check->command, NULL};
     ChildOptions options = {.argv = argv,
                             .folder = path_join(arena, copy, checks->start),
+                            .environment = git_hook_variables(),
                             .output = mutant ? CHILD_OUTPUT_DISCARDED : CHILD_OUTPUT_CAPTURED_ALL};
     PUSH(arena, options.environment,
          arena_format(arena, "SPECMUT_PATH=%s", path_join(arena, copy, checks->path)));

@@ -11,11 +11,20 @@ const char *spec_folder(Arena *arena, const char *path)
     return file_kind(path) == FILE_FOLDER ? path : path_parent(arena, path);
 }
 
+Strings git_hook_variables(void)
+{
+    static const char *const NAMES[] = {"GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", NULL};
+    return strings_of(NAMES);
+}
+
 /* `failure` is set only if git cannot be started. */
 static bool ask(Arena *arena, const char *folder, const char *const *argv, ChildResult *answer,
                 Failure *failure)
 {
-    ChildOptions options = {.argv = argv, .folder = folder, .output = CHILD_OUTPUT_CAPTURED};
+    ChildOptions options = {.argv = argv,
+                            .folder = folder,
+                            .environment = git_hook_variables(),
+                            .output = CHILD_OUTPUT_CAPTURED};
     return child_run(arena, &options, 0, answer, failure) && answer->end == CHILD_EXITED &&
            answer->status == 0;
 }

@@ -14,3 +14,6 @@ bool git_load_spec(Arena *arena, const char *path, const char *commit, const Spe
                    Failure *failure);
 /* The folder that `--path` is, or lies in. */
 const char *spec_folder(Arena *arena, const char *path);
+/* A hook exports these for its own folder. A child that runs in another must not inherit them, or
+ * its git takes that folder for the top of the user's repository. */
+Strings git_hook_variables(void);

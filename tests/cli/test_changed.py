@@ -38,6 +38,12 @@ class ChangedTest(RepositoryTest):
         self.assertIn(UNOBSERVED, selected)
         self.assertEqual([name for name in selected if name.startswith("error-swap")], [])
 
+    def test_the_variables_of_a_hook_change_nothing(self):
+        top, _ = self.repository()
+        for variables in {"GIT_DIR": str(top / ".git")}, {"GIT_DIR": ".git", "GIT_WORK_TREE": "."}:
+            result = self.specmut("audit", "--path", "spec", "--list", "--changed", "main", cwd=top, env=variables)
+            self.assertEqual((result.status, result.stdout), (0, ""))
+
     def test_a_specification_that_is_new_is_selected_whole(self):
         top, source = self.repository()
         moved = source.parent.rename(top / "moved")
