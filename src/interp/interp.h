@@ -76,6 +76,14 @@ typedef struct Answer {
     World world;
 } Answer;
 
+/* The system issues a command only for a row that exists and can take it. */
+static inline bool answer_is_issued(const Answer *answer)
+{
+    if (answer->kind != ANSWER_OUTCOME)
+        return answer->kind != ANSWER_UNDECLARED;
+    return answer->outcome == answer->selected;
+}
+
 /* One command, without the bindings that its events start. */
 void interp_execute(const Interp *interp, World world, const Request *request, Answer *answer);
 /* One branch's whole guard by itself, whatever its place in the order. Markers and the default are

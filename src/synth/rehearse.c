@@ -256,6 +256,8 @@ static Rehearsal rehearse_send(Stage *stage, uint32_t index)
             stage->reached->undecided = sent->answer.selected;
         if (!went_as_planned(plan, act, &sent->answer))
             return taught(teach(stage, act, &sent->answer));
+        if (act->sender.is_system && !answer_is_issued(&sent->answer))
+            return REHEARSAL_FAILED;
         if (act->is_last)
             break;
         if (!note_created_rows(stage, act, sent))

@@ -153,24 +153,29 @@ static void mark_entities(Script *script, const Chain **marked, const Command *c
 }
 
 /* Whatever a binding that we cannot follow invokes, and whatever that starts in turn. */
-static void mark_murky(Script *script, const Command *command, const Chain **seen)
+static void mark_murky(Script *script, const Command *first, Map *seen)
 {
     Work *work = script->work;
-    if (chain_contains(*seen, command))
-        return;
-    *seen = chain_add(work->scratch, *seen, command);
+    LIST(const Command *) pending = {0};
+    PUSH(work->scratch, pending, first);
     script->events_are_murky = true;
-    mark_entities(script, &script->murky, command);
-    EACH (outcome, command->outcomes)
-        EACH (emission, model_result(&work->model, *outcome)->emits)
-            EACH (binding, emission->event->bindings)
-                mark_murky(script, (*binding)->command, seen);
+    while (pending.count) {
+        const Command *command = pending.items[--pending.count];
+        if (map_get(seen, command))
+            continue;
+        map_put(work->scratch, seen, command, command);
+        mark_entities(script, &script->murky, command);
+        EACH (outcome, command->outcomes)
+            EACH (emission, model_result(&work->model, *outcome)->emits)
+                EACH (binding, emission->event->bindings)
+                    PUSH(work->scratch, pending, (*binding)->command);
+    }
 }
 
 void script_absorb(Script *script, const Dispatch *dispatch, World after)
 {
     const Component *scope = script->work->options.component;
-    const Chain *seen = NULL;
+    Map seen = {0};
     script->world = after;
     if (!dispatch)
         return;

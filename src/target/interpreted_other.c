@@ -204,14 +204,6 @@ static const Value *issued_input(const Operation *operation, const Command *comm
     return value_object(arena, input);
 }
 
-/* The system issues a command only for a row that exists and can take it. */
-static bool is_issued(const Answer *answer)
-{
-    if (answer->kind != ANSWER_OUTCOME)
-        return answer->kind != ANSWER_UNDECLARED;
-    return answer->outcome == answer->selected;
-}
-
 static TargetReply await_outcome(Operation *operation)
 {
     Interpreted *self = operation->self;
@@ -225,7 +217,7 @@ static TargetReply await_outcome(Operation *operation)
         request.input = issued_input(operation, request.command);
         interpreted_try(self, &request, self->play.now_ms, &answer);
     }
-    if (!is_issued(&answer)) {
+    if (!answer_is_issued(&answer)) {
         int64_t waited = count_at(operation->request, "within") * 1000;
         self->play.elapsed_ms += waited;
         members_add(arena, &operation->answer, "answer", value_text(arena, "not_issued"));

@@ -1,0 +1,37 @@
+"""Specifications that the fuzz targets found, cut down."""
+
+from harness import CliTest
+
+TIMED_JOB = """
+    format: ess/36
+    system: t
+    domain: t.d
+    types: [{name: t.d.Id, kind: newtype, of: String}]
+    entities:
+      - name: t.d.Job
+        identity: {name: id, type: t.d.Id}
+        lifecycle:
+          {initial: New, states: [New, Over], terminal: [Over], transitions: [{name: finish, from: [New], to: Over}]}
+    errors: [{name: t.d.No}]
+    events: [{name: t.d.Made, fields: [{name: id, type: t.d.Id}]}, {name: t.d.Done}]
+    actors: [{name: t.d.Clerk, may: [t.d.Make]}, {name: t.d.Timer, system: true, may: [t.d.Finish]}]
+    commands:
+      - name: t.d.Make
+        input: [{name: id, type: t.d.Id}]
+        outcomes:
+          - {name: made, creates: t.d.Job, instance: id, emits: [t.d.Made], payload: {t.d.Made: {id: input.id}}}
+      - name: t.d.Finish
+        input: [{name: id, type: t.d.Id}]
+        outcomes:
+          - {name: over, moves: t.d.Job.finish, instance: id, emits: [t.d.Done]}
+"""
+
+
+class Findings(CliTest):
+    def assert_passes_its_own_suite(self, text, scenario):
+        result = self.specmut("run", "--path", self.spec(text), "--target", "interpreted", status=0)
+        self.assertIn(f"passed {scenario}\n", result.stdout)
+
+    def test_the_system_is_not_awaited_for_a_row_that_cannot_take_its_command(self):
+        for more in "", "          - {name: late, wrong_state: true, error: t.d.No}\n":
+            self.assert_passes_its_own_suite(TIMED_JOB + more, "t.d.Job/transition/finish/by/t.d.Finish/over")
