@@ -95,7 +95,7 @@ static void take_trace(void *text, const char *line)
     text_add(text, line);
 }
 
-void fuzz_run(Arena *arena, Target *target, const Scenario *scenario, Names events)
+ScenarioResult fuzz_run(Arena *arena, Target *target, const Scenario *scenario, Names events)
 {
     Text trace = {.arena = arena};
     RunOptions options = {
@@ -103,6 +103,7 @@ void fuzz_run(Arena *arena, Target *target, const Scenario *scenario, Names even
     ScenarioResult result = run_scenario(arena, target, scenario, &options);
     fuzz_require(result.status == STATUS_PASSED || result.message,
                  "a scenario that does not pass says why", scenario->id);
+    return result;
 }
 
 void fuzz_render_reports(Arena *arena, const AuditResult *result)
@@ -154,8 +155,11 @@ void fuzz_use_spec(Arena *arena, const Spec *spec, size_t choice)
     if (suite.scenarios.count) {
         suite.scenarios.items += choice % suite.scenarios.count;
         suite.scenarios.count = 1;
-        fuzz_run(arena, interpreted_open(arena, model, CHOICES_USUAL), suite.scenarios.items[0],
-                 suite.events);
+        const Scenario *scenario = suite.scenarios.items[0];
+        ScenarioResult result =
+            fuzz_run(arena, interpreted_open(arena, model, CHOICES_USUAL), scenario, suite.events);
+        fuzz_require(result.status != STATUS_FAILED, "a specification passes its own suite",
+                     scenario->id);
         fuzz_require_readable(arena, suite);
     }
 

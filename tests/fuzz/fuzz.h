@@ -24,7 +24,7 @@ const Suite *fuzz_suite(const char *name);
 bool fuzz_json(Arena *arena, SourceText part, JsonFile *file);
 void fuzz_show_diags(const Diags *diags);
 /* Runs with every explanation and the trace switched on. */
-void fuzz_run(Arena *arena, Target *target, const Scenario *scenario, Names events);
+ScenarioResult fuzz_run(Arena *arena, Target *target, const Scenario *scenario, Names events);
 void fuzz_render_reports(Arena *arena, const AuditResult *result);
 /* Whatever we write, we must be able to read. */
 void fuzz_require_readable(Arena *arena, Suite suite);

@@ -158,9 +158,21 @@ def seed_declarations():
         seed_json("declaration", path)
 
 
+def seed_accepted():
+    entry = {"kind": "beyond-reach", "reason": "seen: by review", "stamp": BUILD}
+    listed = specmut("audit", "--path", SPECIFICATIONS["billing"], "--class", "all", "--list")
+    for line in listed.splitlines()[::5]:
+        entries = {line.split(": ")[0]: entry, "gone/a.b": dict(entry)}
+        document = {"format": "specmut-accepted/1", "entries": entries}
+        for style in False, None:
+            text = yaml.safe_dump(document, default_flow_style=style)
+            seed("accepted", text.replace("\n  gone", "\n  # a comment\n  gone"))
+
+
 shutil.rmtree(OUT, ignore_errors=True)
 FIXTURES.mkdir(parents=True)
 seed_sources()
 seed_suites()
 seed_emissions()
 seed_declarations()
+seed_accepted()
