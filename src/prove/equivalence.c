@@ -383,6 +383,7 @@ static Proof prove_ranking(const Claim *claim, const View *view)
             solver,
             filter_truths(situation, model_filter(claim->original, view), rows[i]).is[TRUTH_TRUE]);
     }
+    solver_require(solver, facts_of_two_rows(rows[0], rows[1]));
     const Field *identity = view->source->slots.items;
     const Term *first_identity = free_slot(rows[0], identity);
     solver_require(solver, formula_not(solver, formula_same(solver, first_identity,

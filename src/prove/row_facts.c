@@ -77,6 +77,136 @@ static const Formula *counter_bound(FreeRow *row, const Field *slot, Outcomes wr
     return direction ? formula_any(solver, cases) : formula_constant(true);
 }
 
+static Wide common_divisor(Wide left, Wide right)
+{
+    while (right) {
+        Wide rest = left % right;
+        left = right;
+        right = rest;
+    }
+    return left < 0 ? -left : left;
+}
+
+/* The stride that every value of an Integer counter keeps from *start; 0 if it has none. */
+static Wide counter_stride(const Prover *prover, const Field *slot, Outcomes writers, Wide *start)
+{
+    Wide stride = 0;
+    bool has_start = false;
+    EACH (writer, writers) {
+        const Assignment *write = prover_write(prover, *writer, slot);
+        Number step;
+        if (write && source_step(write->source, slot, &step) && step.scale == 0) {
+            stride = common_divisor(stride, step.units);
+        } else if (write && write->source->kind == SOURCE_LITERAL &&
+                   write->source->literal->kind == VALUE_NUMBER) {
+            *start = has_start ? *start : write->source->literal->number.units;
+            stride = common_divisor(stride, write->source->literal->number.units - *start);
+            has_start = true;
+        } else {
+            return 0;
+        }
+    }
+    return has_start ? stride : 0;
+}
+
+/* The solver has no remainders, so the values that a counter steps over are ruled out one by one,
+ * around each bound that a guard compares it with. */
+static const Formula *counter_skips(FreeRow *row, const Field *slot, Outcomes writers)
+{
+    Situation *situation = row->situation;
+    const Prover *prover = situation->prover;
+    Wide start = 0;
+    Wide stride = prover->catalog && type_base(slot->type)->kind == TYPE_INTEGER
+                      ? counter_stride(prover, slot, writers, &start)
+                      : 0;
+    if (stride < 2)
+        return formula_constant(true);
+    Preds nodes = {0};
+    EACH (reader, prover->catalog->entities[row->entity->index].readers[slot->index])
+        if (model_guard(&prover->model, *reader)->subject)
+            pred_collect(situation->arena, model_guard(&prover->model, *reader)->subject, &nodes);
+    Formulas parts = {0};
+    EACH (node, nodes) {
+        const Value *bound = (*node)->right.literal;
+        for (int near = -1; bound && bound->kind == VALUE_NUMBER && near <= 1; near++) {
+            Wide value = bound->number.units + near;
+            if ((value - start) % stride != 0)
+                PUSH(situation->arena, parts,
+                     formula_not(
+                         situation->solver,
+                         formula_same(situation->solver, free_slot(row, slot),
+                                      term_constant(situation->solver, slot->type,
+                                                    value_integer(situation->arena, value)))));
+        }
+    }
+    return formula_all(situation->solver, parts);
+}
+
+/* The slots that `where` equates with what the creation stores in them; none if it asks more. */
+static Indexes slots_kept_unique(Arena *arena, const Prover *prover, const Outcome *creator,
+                                 const Pred *where)
+{
+    Indexes slots = {0};
+    Preds parts = where->kind == PRED_ALL ? where->children : (Preds){&where, 1, 1};
+    EACH (part, parts) {
+        const Pred *test = *part;
+        if (test->kind != PRED_COMPARE || test->comparison != CMP_EQ ||
+            test->left.kind != OPERAND_PATH || test->right.kind != OPERAND_PATH)
+            return (Indexes){0};
+        bool is_left = test->left.path->root == ROOT_ROW;
+        const Path *stored = is_left ? test->left.path : test->right.path;
+        const Path *sent = is_left ? test->right.path : test->left.path;
+        if (stored->root != ROOT_ROW || stored->segments.count ||
+            stored->index < SLOT_FIRST_FIELD || sent->root != ROOT_INPUT)
+            return (Indexes){0};
+        const Field *slot = &creator->entity->slots.items[stored->index];
+        const Assignment *write = prover_write(prover, creator, slot);
+        if (!write || write->source->kind != SOURCE_PATH ||
+            !path_equal(write->source->path, sent) || type_is_optional(slot->type) ||
+            creator->entity->writers[slot->index].count ||
+            !has_known_history(prover, creator->entity, slot))
+            return (Indexes){0};
+        PUSH(arena, slots, slot->index);
+    }
+    return slots;
+}
+
+/* Whichever of two rows came second was let in by a guard that found no row like it. */
+const Formula *facts_of_two_rows(FreeRow *first, FreeRow *second)
+{
+    Situation *situation = first->situation;
+    const Model *model = &situation->prover->model;
+    Solver *solver = situation->solver;
+    const Entity *entity = first->entity;
+    Formulas creations = {0};
+    EACH (creator, entity->creators) {
+        Formulas keys = {0};
+        bool waits_for_row_sets = (*creator)->entity == entity &&
+                                  (*creator)->selector != SELECTOR_HELD &&
+                                  (*creator)->selector < SELECTOR_EXTERNAL;
+        EACH (refusal, (*creator)->command->outcomes) {
+            const Guard *guard = model_guard(model, *refusal);
+            if (!waits_for_row_sets || !(*refusal)->is_refusal ||
+                (*refusal)->selector != SELECTOR_ROW_SET || guard->when ||
+                guard->row_set->entity != entity || guard->row_set->test != ROW_SET_EXISTS ||
+                guard->row_set->comparison != CMP_GT)
+                continue;
+            Indexes slots = slots_kept_unique(situation->arena, situation->prover, *creator,
+                                              guard->row_set->where);
+            Formulas ties = {0};
+            EACH (slot, slots) {
+                const Term *held = free_slot(first, &entity->slots.items[*slot]);
+                PUSH(situation->arena, ties,
+                     formula_same(solver, held, free_slot(second, &entity->slots.items[*slot])));
+            }
+            if (slots.count)
+                PUSH(situation->arena, keys, formula_not(solver, formula_all(solver, ties)));
+        }
+        PUSH(situation->arena, creations, formula_all(solver, keys));
+    }
+    return creations.count ? formula_any(solver, creations) : formula_constant(true);
+}
+
 static const Formula *holds_what_was_written(FreeRow *row, const Field *slot, const Outcome *writer)
 {
     Situation *situation = row->situation;
@@ -159,6 +289,7 @@ const Formula *facts_of_slot(FreeRow *row, const Field *slot)
     const Formula *bound = counter_bound(row, slot, writers);
     if (situation->depth > 0)
         return bound;
+    bound = formula_and(situation->solver, bound, counter_skips(row, slot, writers));
     Formulas cases = {0};
     EACH (writer, writers)
         PUSH(situation->arena, cases, was_last_written_by(row, slot, *writer));

@@ -63,5 +63,6 @@ const Formula *order_matters(Solver *solver, Truths first, Truths second);
 
 /* row_facts.c */
 const Formula *facts_of_slot(FreeRow *row, const Field *slot);
+const Formula *facts_of_two_rows(FreeRow *first, FreeRow *second);
 bool slot_is_always_written(const Prover *prover, const Entity *entity, const Field *slot);
 Situation *situation_before(const Situation *situation, const Command *command);

@@ -113,10 +113,22 @@ const Formula *formula_or(Solver *solver, const Formula *left, const Formula *ri
     return formula_any(solver, (Formulas){pair, 2, 2});
 }
 
+static const Pred *pred_later(Arena *arena, const Pred *pred, int64_t seconds)
+{
+    Pred *later = CLONE(arena, Pred, pred);
+    later->right.offset += pred->right.kind == OPERAND_NOW ? seconds : 0;
+    UNSHARE(arena, later->children);
+    EACH (child, later->children)
+        *child = pred_later(arena, *child, seconds);
+    return later;
+}
+
 const Formula *formula_pred(Solver *solver, const Pred *pred, const TermScope *scope, Truth truth)
 {
     if (!pred)
         return formula_constant(truth == TRUTH_TRUE);
+    if (scope && scope->seconds_later && pred_reads_now(pred))
+        pred = pred_later(solver->arena, pred, scope->seconds_later);
     Formula *formula = formula_new(solver, FORMULA_PRED);
     formula->pred = pred;
     formula->truth = truth;

@@ -69,8 +69,7 @@ typedef struct TermScope {
     size_t (*rows)(const struct TermScope *scope, const Entity *entity,
                    const struct TermScope *const **rows);
     void *context;
-    const void *subject; /* both for the callbacks' own use */
-    const void *row;
+    int64_t seconds_later; /* how far this scope's `now` lies past the problem's */
 } TermScope;
 
 const Formula *formula_pred(Solver *solver, const Pred *pred, const TermScope *scope, Truth truth);

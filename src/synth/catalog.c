@@ -81,14 +81,12 @@ static void add_references(Arena *arena, const Guard *guard, CommandEntry *entry
     }
 }
 
-/* A patch may drop a read and never adds one, so whoever uses this list looks at the guard too. */
-static void add_readers(Arena *arena, const Outcome *outcome, const Guard *guard, Catalog *catalog)
+static void add_readers(Arena *arena, Catalog *catalog, const Outcome *outcome,
+                        const Entity *entity, const Pred *pred)
 {
-    const Entity *entity = outcome->command->subject_entity;
-    if (!guard->subject || !entity)
-        return;
     Paths paths = {0};
-    pred_collect_paths(arena, guard->subject, &paths);
+    if (entity && pred)
+        pred_collect_paths(arena, pred, &paths);
     EACH (path, paths) {
         if ((*path)->root != ROOT_ROW)
             continue;
@@ -96,6 +94,20 @@ static void add_readers(Arena *arena, const Outcome *outcome, const Guard *guard
         if (readers->count == 0 || readers->items[readers->count - 1] != outcome)
             PUSH(arena, *readers, outcome);
     }
+}
+
+/* A patch may drop a guard's read and never adds one, so whoever uses the readers looks at the
+ * guard too. */
+static void add_uses_of_rows(Arena *arena, const Outcome *outcome, const Guard *guard,
+                             Catalog *catalog)
+{
+    const Entity *subject =
+        outcome->instance_input ? outcome->entity : outcome->command->subject_entity;
+    add_readers(arena, catalog, outcome, subject, guard->subject);
+    if (guard->row_set)
+        add_readers(arena, catalog, outcome, guard->row_set->entity, guard->row_set->where);
+    if (subject && (outcome->instance_input || outcome->selector == SELECTOR_HELD))
+        PUSH(arena, catalog->entities[subject->index].addressers, outcome);
 }
 
 static bool reads_now(const Pred *pred)
@@ -118,6 +130,13 @@ static const Value *response_contract(Arena *arena, const Command *command)
     if (command->response.count == 0)
         return NULL;
     return value_object(arena, contract_of_fields(arena, command->response));
+}
+
+const Value *clock_value(Arena *arena, int64_t seconds)
+{
+    Text instant = {.arena = arena};
+    instant_print(&instant, number_of(SYNTHESIS_NOW + seconds));
+    return value_with_origin(arena, value_text(arena, text_string(&instant)), ORIGIN_CLOCK, 0);
 }
 
 const Catalog *catalog_build(Arena *arena, const Model *model, const Component *scope)
@@ -149,7 +168,7 @@ const Catalog *catalog_build(Arena *arena, const Model *model, const Component *
     EACH (outcome, spec->outcomes) {
         const Guard *guard = model_guard(model, *outcome);
         add_references(arena, guard, &catalog->commands[(*outcome)->command->index]);
-        add_readers(arena, *outcome, guard, catalog);
+        add_uses_of_rows(arena, *outcome, guard, catalog);
         if ((*outcome)->action == ACTION_DELETES && (*outcome)->instance_input)
             PUSH(arena, catalog->entities[(*outcome)->entity->index].deleters, *outcome);
         catalog->reads_clock |= guard_reads_now(guard);
@@ -159,9 +178,7 @@ const Catalog *catalog_build(Arena *arena, const Model *model, const Component *
         EACH (policy, model_reaction(model, *binding)->policies)
             if (policy->escalation)
                 PUSH(arena, catalog->escalators[policy->escalation->index], *binding);
-    Text now = {.arena = arena};
-    instant_print(&now, number_of(SYNTHESIS_NOW));
-    catalog->now = value_with_origin(arena, value_text(arena, text_string(&now)), ORIGIN_CLOCK, 0);
+    catalog->now = clock_value(arena, 0);
     catalog_add_claims(arena, spec, catalog);
     return catalog;
 }

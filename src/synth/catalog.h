@@ -26,9 +26,10 @@ typedef struct EntityEntry {
     Views views; /* those in scope, the most telling first */
     ViewClaims invariant_claims;
     Preds unpublished_invariants;
-    bool *is_shown;    /* per slot: a view in scope projects or aggregates it */
-    Outcomes deleters; /* of the one row that an input names */
-    Outcomes *readers; /* per slot: the branches whose `when_subject` reads it */
+    bool *is_shown;      /* per slot: a view in scope projects or aggregates it */
+    Outcomes deleters;   /* of the one row that an input names */
+    Outcomes *readers;   /* per slot: the branches whose `when_subject` or row set reads it */
+    Outcomes addressers; /* those that have one of its rows as their subject */
 } EntityEntry;
 
 /* A place in a view's rows that holds a type with invariants. */
@@ -52,6 +53,8 @@ typedef struct Catalog {
 const Catalog *catalog_build(Arena *arena, const Model *model, const Component *scope);
 bool view_is_in_scope(const View *view, const Component *scope);
 bool view_is_granted(const View *view, const Actor *actor);
+/* The instant this long after a scenario's start. */
+const Value *clock_value(Arena *arena, int64_t seconds);
 bool guard_reads_now(const Guard *guard);
 /* Restates the entities' and types' invariants over the views that publish what they read. */
 void catalog_add_claims(Arena *arena, const Spec *spec, Catalog *catalog);

@@ -27,7 +27,8 @@ struct Goal {
     const Row *row;     /* this very row is the subject */
     bool overrides_actor;
     const Actor *actor;
-    /* A command that is sent to the same subject just before; it answers with this outcome. */
+    /* A command that is sent just before, to the first of the further rows or else to the subject;
+     * it answers with this outcome. */
     const Outcome *prelude;
     /* A binding that the last request starts, and what its command answers. */
     const Binding *binding;
@@ -38,6 +39,8 @@ struct Goal {
     const Entity *others;
     uint32_t other_count;
     States other_states;
+    const Row *other_row; /* this very row is the first of them */
+
     Fields params; /* to be chosen too: a view's, or a delivered event's fields and context */
     const Formula *(*condition)(Terms *terms, const Goal *goal);
     const void *data;
@@ -46,6 +49,7 @@ struct Goal {
 
     bool wants_own_parents; /* no two references name one row */
     bool may_break_invariant;
+    bool may_hold_clock; /* even if the scenario has not so far */
 };
 
 typedef struct Reached {
@@ -77,7 +81,7 @@ const TermScope *terms_scope(Terms *terms);
 const TermScope *terms_other_scope(Terms *terms, uint32_t other);
 /* Before the prelude, and reading its input. */
 const TermScope *terms_prelude_scope(Terms *terms);
-/* As terms_scope, but with this term in one slot of the subject. */
+/* As terms_scope, but with this term in one slot of the prelude's row. */
 const TermScope *terms_scope_supposing(Terms *terms, uint32_t slot, const Term *term);
 /* In which ROOT_EVENT is the payload that the goal's binding hears. */
 const TermScope *terms_event_scope(Terms *terms);

@@ -1,7 +1,7 @@
 /* What no view shows can still show in how the next command is answered. */
 #include "synth/probes.h"
 
-enum { HIDDEN_PROBE_LIMIT = 8 };
+enum { HIDDEN_PROBE_LIMIT = 8, TELLER_SEARCH_LIMIT = 64 };
 
 Goal goal_of_illegal_move(const Outcome *outcome, const State *state)
 {
@@ -74,23 +74,85 @@ static const Formula *guard_tells(Terms *terms, const Goal *goal)
     return truths_differ(terms_solver(terms), truths[0], truths[1], SIDE_EITHER);
 }
 
+static const Formula *value_differs(Terms *terms, const Goal *goal)
+{
+    const Supposition *supposition = goal->data;
+    const Term *instead = terms_path(terms_prelude_scope(terms), supposition->instead);
+    return formula_differ(terms_solver(terms), instead,
+                          terms_slot(terms_scope(terms), supposition->slot));
+}
+
+static bool starts_at(Paths paths, Root root, const Field *slot)
+{
+    EACH (path, paths)
+        if ((*path)->root == root && (*path)->index == slot->index)
+            return true;
+    return false;
+}
+
+/* The outcomes whose error or events carry the slot of their subject. */
+static Outcomes tellers_of(Work *work, const Entity *entity, const Field *slot)
+{
+    Outcomes addressers = work->catalog->entities[entity->index].addressers;
+    Outcomes tellers = {0};
+    for (uint32_t i = 0; i < addressers.count && i < TELLER_SEARCH_LIMIT; i++) {
+        const Result *result = model_result(&work->model, addressers.items[i]);
+        Paths paths = {0};
+        EACH (field, result->error_payload)
+            source_collect_paths(work->scratch, field->source, &paths);
+        EACH (emission, result->emits)
+            EACH (field, emission->payload)
+                source_collect_paths(work->scratch, field->source, &paths);
+        if (starts_at(paths, ROOT_SUBJECT, slot))
+            PUSH(work->scratch, tellers, addressers.items[i]);
+    }
+    return tellers;
+}
+
+static bool send_after(Script *script, Goal goal, const Outcome *prelude,
+                       const Supposition *supposition)
+{
+    goal.prelude = prelude;
+    goal.data = supposition;
+    goal.wants_fresh_rows = true;
+    Reached reached;
+    if (!goal_reach(script, &goal, &reached))
+        return false;
+    observe_reached(script, &reached, DEPTH_ANSWER);
+    return true;
+}
+
+static bool guard_reads(Work *work, const Outcome *reader, const Field *slot)
+{
+    const Guard *guard = model_guard(&work->model, reader);
+    const Pred *pred = guard->row_set ? guard->row_set->where : guard->subject;
+    Paths paths = {0};
+    if (pred)
+        pred_collect_paths(work->scratch, pred, &paths);
+    return starts_at(paths, ROOT_ROW, slot);
+}
+
 static void reveal(Script *script, const Outcome *outcome, const Field *slot, const Path *instead)
 {
-    Supposition supposition = {&script->work->model, slot, instead};
-    Outcomes readers = script->work->catalog->entities[outcome->entity->index].readers[slot->index];
-    EACH (reader, readers) {
+    Work *work = script->work;
+    Supposition supposition = {&work->model, slot, instead};
+    Outcomes tellers = tellers_of(work, outcome->entity, slot);
+    EACH (teller, tellers) {
+        Goal goal = goal_of_outcome(*teller);
+        goal.condition = value_differs;
+        if (send_after(script, goal, outcome, &supposition))
+            return;
+    }
+    EACH (reader, work->catalog->entities[outcome->entity->index].readers[slot->index]) {
+        bool reads_set = (*reader)->selector == SELECTOR_ROW_SET;
         Goal goal = {.command = (*reader)->command,
                      .guide = *reader,
                      .only_reaches = true,
-                     .prelude = outcome,
-                     .condition = guard_tells,
-                     .data = &supposition,
-                     .wants_fresh_rows = true};
-        Reached reached;
-        if (goal_reach(script, &goal, &reached)) {
-            observe_reached(script, &reached, DEPTH_ANSWER);
+                     .others = outcome->entity,
+                     .other_count = reads_set,
+                     .condition = guard_tells};
+        if (guard_reads(work, *reader, slot) && send_after(script, goal, outcome, &supposition))
             return;
-        }
     }
 }
 
@@ -116,7 +178,7 @@ void probe_hidden_fields(Script *script, const Outcome *outcome)
     unsigned tried = 0;
     for (uint32_t i = SLOT_FIRST_FIELD; i < outcome->entity->slots.count; i++) {
         const Field *slot = &outcome->entity->slots.items[i];
-        if (entry->is_shown[i] || entry->readers[i].count == 0)
+        if (entry->is_shown[i])
             continue;
         bool is_written = assignments_find(effect->sets, slot->name) != NULL;
         if (is_written)
@@ -127,4 +189,42 @@ void probe_hidden_fields(Script *script, const Outcome *outcome)
                 tried++ < HIDDEN_PROBE_LIMIT)
                 reveal(script, outcome, slot, path_of_field(work->scratch, ROOT_INPUT, input));
     }
+}
+
+static bool shows_a_write(const View *view, const Effect *effect)
+{
+    EACH (column, view->columns)
+        if (column->slot && !column->related.path &&
+            assignments_find(effect->sets, column->slot->name))
+            return true;
+    return false;
+}
+
+void probe_row_later(Script *script, const Sent *sent)
+{
+    Work *work = script->work;
+    const Row *row = sent->answer.subject_after;
+    if (!row || !sent->answer.outcome->entity || row->entity->states.count < 2)
+        return;
+    const Effect *effect = model_effect(&work->model, sent->answer.outcome);
+    const View *later = NULL;
+    EACH (view, work->catalog->entities[row->entity->index].views) {
+        if (!shows_a_write(*view, effect))
+            continue;
+        if (view_may_show(work, *view, row->state))
+            return;
+        later = later ? later : *view;
+    }
+    Goal goal = {.others = row->entity,
+                 .other_count = 1,
+                 .other_row = store_find_birth(script->world.store, row->entity, row->birth)};
+    Reached reached;
+    if (!later || !goal.other_row)
+        return;
+    goal.other_states = view_shown_states(work, later);
+    if (goal_reach(script, &goal, &reached) &&
+        observe_view(&reached.after, later,
+                     observe_params(&reached.after, later, reached.others.items[0], NULL),
+                     reached.others))
+        *script = reached.after;
 }

@@ -62,6 +62,22 @@ bool source_step(const Source *source, const Field *slot, Number *step)
     return true;
 }
 
+const Field *source_amount(const Source *source, const Command *command, const Field *slot,
+                           Number *step)
+{
+    const Expr *expr = source->kind == SOURCE_EXPR ? source->expr : NULL;
+    if (!expr || (expr->kind != EXPR_ADD && expr->kind != EXPR_SUBTRACT) ||
+        !type_is_number(type_base(slot->type)))
+        return NULL;
+    bool is_swapped = expr->kind == EXPR_ADD && reads_own_slot(expr->right, slot);
+    const Expr *amount = is_swapped ? expr->left : expr->right;
+    if ((!is_swapped && !reads_own_slot(expr->left, slot)) || amount->kind != EXPR_PATH ||
+        amount->path->root != ROOT_INPUT || amount->path->segments.count)
+        return NULL;
+    *step = number_of(expr->kind == EXPR_ADD ? 1 : -1);
+    return &command->input.items[amount->path->index];
+}
+
 static Symbol shifted(Terms *terms, const Type *type, Symbol base, Number offset)
 {
     Number sum;
@@ -277,7 +293,12 @@ static Symbol compute_written(Terms *terms, uint32_t index, const Touch *touch, 
     if (!write)
         return touch->creates ? constant(terms, field->type, NULL) : (Symbol){0};
     Number step;
-    if (!source_step(write->source, field, &step))
+    const Field *amount = act->counts_by_one;
+    if (amount && source_amount(write->source, act->command, field, &step) == amount)
+        solver_require(terms->solver, formula_same(terms->solver, terms_input(terms, index, amount),
+                                                   term_constant(terms->solver, amount->type,
+                                                                 value_integer(terms->arena, 1))));
+    else if (!source_step(write->source, field, &step))
         return source_symbol(writing_scope(terms, index, touch), write->source, field);
     if (!number_multiply(step, number_of(act->repeat), &step))
         return opaque(terms, field->type);
@@ -347,7 +368,7 @@ const Term *scope_slot(const Scope *scope, RowRef row, const Field *slot)
     terms->read_rows = true;
     if (row.row)
         return term_constant(terms->solver, slot->type, row.row->slots[slot->index]);
-    if (scope->supposed && row.slot == scope->subject.slot && slot->index == scope->supposed_slot)
+    if (scope->supposed && row.slot == scope->supposed_row && slot->index == scope->supposed_slot)
         return scope->supposed;
     const Touch *touch = act_touch(&terms->plan->acts.items[scope->act], row.slot);
     if (scope->is_after && touch && slot->index == SLOT_STATE && touch->arrives)

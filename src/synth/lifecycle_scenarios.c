@@ -33,6 +33,7 @@ static bool send_moves(Script *script, const Outcome *outcome, Reached *reached)
         Goal goal = goal_of_outcome(outcome);
         goal.state = *state;
         goal.wants_fresh_rows = true;
+        goal.may_hold_clock = true;
         if (!goal_reach(script, &goal, reached))
             continue;
         observe_reached(script, reached, DEPTH_WRITES);
@@ -101,6 +102,7 @@ static void write_illegal_move(Work *work, const Unit *unit)
         if (is_reached || !moves_subject(*outcome) || (*outcome)->entity != command->subject_entity)
             continue;
         goal = goal_of_illegal_move(*outcome, state);
+        goal.may_hold_clock = true;
         is_reached = goal_reach(&script, &goal, &reached);
     }
     /* Other branches answer for this state, and their own scenarios say how. */

@@ -43,23 +43,10 @@ static bool reach_witness(const Script *script, const Outcome *outcome, Reached 
     accompanied.is_speculative = true;
     if (outcome->transition)
         accompanied.other_states = model_move(&script->work->model, outcome->transition)->from;
+    goal.may_hold_clock = true;
     bool changes_subject = outcome->instance_input && outcome->action != ACTION_PRESERVES;
     return (changes_subject && goal_reach(script, &accompanied, reached)) ||
            goal_reach(script, &goal, reached);
-}
-
-/* Where a guard leaves less than an hour's room around `now`, only a held clock can take it. */
-static bool reach_witness_in_time(const Script *script, const Outcome *outcome, Reached *reached)
-{
-    if (reach_witness(script, outcome, reached))
-        return true;
-    Script held = *script;
-    Reached exact;
-    held.holds_clock = true;
-    if (!script->work->catalog->reads_clock || !reach_witness(&held, outcome, &exact))
-        return false;
-    *reached = exact;
-    return true;
 }
 
 static void probe_hosted_views(Script *script, const Outcome *outcome, const char *id)
@@ -146,9 +133,8 @@ static void write_outcome(Work *work, const Unit *unit)
         if (probe->comes_first && !probe->part_miss.clock_leaf)
             probe_guard(&script, probe, false);
     Reached reached;
-    bool is_witnessed =
-        reach_witness_in_time(&script, outcome, &reached) ||
-        (script.sent != blank.sent && reach_witness_in_time(&blank, outcome, &reached));
+    bool is_witnessed = reach_witness(&script, outcome, &reached) ||
+                        (script.sent != blank.sent && reach_witness(&blank, outcome, &reached));
     if (is_witnessed)
         observe_witness(&script, outcome, &reached);
     else

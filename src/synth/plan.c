@@ -29,6 +29,27 @@ uint32_t plan_last(const Plan *plan)
     return index;
 }
 
+static bool ages_rows(const Model *model, const Act *act)
+{
+    if (act->kind == ACT_SEND)
+        EACH (outcome, act->command->outcomes) {
+            Guard stored = *model_guard(model, *outcome);
+            stored.when = NULL;
+            if (guard_reads_now(&stored) &&
+                (act->is_last || act->outcome->action != ACTION_CREATES))
+                return true;
+        }
+    return false;
+}
+
+int64_t plan_clock(const Plan *plan, uint32_t time)
+{
+    for (uint32_t i = 0; plan->wait && i <= time; i++)
+        if (ages_rows(&plan->script->work->model, &plan->acts.items[i]))
+            return plan->script->clock + plan->wait;
+    return plan->script->clock;
+}
+
 const Touch *act_touch(const Act *act, uint32_t slot)
 {
     EACH (touch, act->touches)
@@ -416,8 +437,9 @@ bool plan_add_row(Plan *plan, const Entity *entity, uint32_t time, uint32_t *slo
 }
 
 bool plan_add_writer(Plan *plan, const Outcome *writer, uint32_t slot, uint32_t time,
-                     uint32_t repeat, const State *state)
+                     Repetition repetition, const State *state)
 {
+    uint32_t repeat = repetition.runs;
     enum { SEPARATE_RUN_LIMIT = 4 };
     /* An act that is often repeated stands as its first run and its last, and the solver guards
      * both. */
@@ -430,6 +452,7 @@ bool plan_add_writer(Plan *plan, const Outcome *writer, uint32_t slot, uint32_t 
             act_pin(plan, &act, (Pin){.slot = slot, .wanted = only(plan->arena, state)});
         act.repeat = left > 1 && repeat > SEPARATE_RUN_LIMIT ? left - 1 : 1;
         act.lessons = repeat > 1 ? LESSON_GUIDE | LESSON_ALL_EARLIER : 0;
+        act.counts_by_one = repetition.counts_by_one;
         left -= act.repeat;
         if (!place(plan, act, &time))
             return false;
@@ -490,7 +513,7 @@ static bool arrange_subject(Plan *plan, Act *act, uint32_t *time)
     States wanted = goal->state ? only(plan->arena, goal->state) : acting_states(plan, acting);
     Pin pin = {.wanted = wanted, .allowed = goal->state || acts ? wanted : (States){0}};
     pin.slot = new_slot(plan, entity, goal->row ? goal->row : row_to_adopt(plan, entity, wanted));
-    if (goal->prelude && !arrange_prelude(plan, pin.slot, time))
+    if (goal->prelude && !goal->other_count && !arrange_prelude(plan, pin.slot, time))
         return false;
     if (!lead(plan, pin.slot, time, wanted)) {
         pin.wanted = (States){0};
@@ -568,8 +591,12 @@ bool plan_start(Plan *plan)
     if (act.sender.is_withheld || (act.command && !arrange_subject(plan, &act, &time)))
         return false;
     for (uint32_t i = 0; i < goal->other_count; i++) {
-        uint32_t slot;
-        if (!arrange_row(plan, goal->others, goal->other_states, &time, &slot))
+        const Row *adopted = i == 0 && goal->other_row
+                                 ? goal->other_row
+                                 : row_to_adopt(plan, goal->others, goal->other_states);
+        uint32_t slot = new_slot(plan, goal->others, adopted);
+        if ((i == 0 && goal->prelude && !arrange_prelude(plan, slot, &time)) ||
+            !lead(plan, slot, &time, goal->other_states))
             return false;
         act_pin(plan, &act, (Pin){.slot = slot, .wanted = goal->other_states});
         PUSH(plan->arena, plan->others, slot);

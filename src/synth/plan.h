@@ -80,6 +80,7 @@ typedef struct Act {
     uint32_t taken;    /* the slot of LESSON_TAKEN_IDENTITY */
     uint32_t route_of; /* the slot whose route it is a leg of; a new route replaces it */
     uint32_t repeat;
+    const Field *counts_by_one; /* the input that a repeated act adds, and which is sent as 1 */
     LIST(Touch) touches;
     LIST(Bound) bounds;
     LIST(Pin) pins;
@@ -114,12 +115,21 @@ typedef struct Plan {
     bool has_shared_parent;
     const Entity *renewed_parent; /* the next one of these is not shared */
     SolveClock clock;
+    int64_t wait; /* passes before the first command that compares a stored value with `now` */
+
 } Plan;
+
+typedef struct Repetition {
+    uint32_t runs;
+    const Field *counts_by_one;
+} Repetition;
 
 /* plan.c */
 bool plan_start(Plan *plan);
 Plan plan_copy(const Plan *plan);
 bool plan_adopts(const Plan *plan, const Row *row);
+/* Where the clock is held for this act. */
+int64_t plan_clock(const Plan *plan, uint32_t time);
 uint32_t plan_last(const Plan *plan);
 const Value *plan_sample(const Plan *plan, const Act *act, const Field *input);
 const Touch *act_touch(const Act *act, uint32_t slot);
@@ -130,7 +140,7 @@ void act_pin(Plan *plan, Act *act, Pin pin);
 /* Each of these is false if some row that it needs cannot be arranged. */
 bool plan_add_row(Plan *plan, const Entity *entity, uint32_t time, uint32_t *slot);
 bool plan_add_writer(Plan *plan, const Outcome *writer, uint32_t slot, uint32_t time,
-                     uint32_t repeat, const State *state);
+                     Repetition repetition, const State *state);
 bool plan_reroute(Plan *plan, uint32_t slot, bool keeps_creation);
 
 /* A stored value that a diagnosis may change. */
@@ -189,6 +199,7 @@ typedef struct Scope {
     RowRef row;
     const Term *element; /* of an `each` */
     const Emission *heard;
+    uint32_t supposed_row;
     uint32_t supposed_slot;
     const Term *supposed;
     bool is_after; /* rows show what this act writes */
@@ -208,6 +219,9 @@ const Term *terms_input(Terms *terms, uint32_t act, const Field *input);
 
 /* histories.c */
 const Term *scope_slot(const Scope *scope, RowRef row, const Field *slot);
+/* The input that the source adds to the slot (a step of 1) or takes from it (-1), or NULL. */
+const Field *source_amount(const Source *source, const Command *command, const Field *slot,
+                           Number *step);
 /* The slot whose minted identity this stands for until the plan runs, or NO_SLOT. */
 uint32_t placeholder_slot(const Value *value);
 

@@ -47,6 +47,8 @@ void probe_set_effects(Script *script, const Outcome *outcome);
 bool probe_taken_row(Script *script, const Outcome *outcome, int affect, States states);
 /* Fields that no view shows, through the guards that read them. */
 void probe_hidden_fields(Script *script, const Outcome *outcome);
+/* Writes that only a later state's view shows: takes the row there, and looks. */
+void probe_row_later(Script *script, const Sent *sent);
 /* A state that no view shows, through the commands that it admits and refuses. */
 void probe_hidden_state(Script *script, const Row *row);
 /* The goal of a move that is selected, and then refused because of the subject's state. */
@@ -56,6 +58,8 @@ Goal goal_of_illegal_move(const Outcome *outcome, const State *state);
 const Outcome *view_host(Work *work, const View *view);
 /* False only if the filter hides every row in this state. */
 bool filter_may_show(Arena *arena, const Pred *filter, const View *view, const State *state);
+/* None stands for all of them. */
+States view_shown_states(Work *work, const View *view);
 bool view_may_show(Work *work, const View *view, const State *state);
 void probe_view_order(Script *script, const View *view, const char *scenario);
 void probe_view_rows(Script *script, const View *view);

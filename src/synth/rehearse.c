@@ -354,6 +354,7 @@ Rehearsal plan_rehearse(Plan *plan, Terms *terms, Reached *reached, uint32_t *as
     for (uint32_t index = 0; index < plan->acts.count; index++) {
         const Act *act = &plan->acts.items[index];
         *astray = index;
+        stage.script.clock = plan_clock(plan, index);
         if (is_done_by_binding(&stage, index))
             continue;
         if (is_spoilt_by_binding(&stage, act)) {

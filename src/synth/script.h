@@ -43,6 +43,8 @@ typedef struct Script {
     bool events_are_murky;
     bool lacks_token;
     bool holds_clock;
+    int64_t clock; /* where it is held, in seconds after the start; it never goes back */
+
     bool is_over; /* an invariant broke, so nothing may follow */
 } Script;
 

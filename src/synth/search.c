@@ -104,7 +104,8 @@ static bool delete_row(Search *search, const Plan *plan, Shortage shortage)
     EACH (deleter, search->work->catalog->entities[shortage.entity->index].deleters) {
         Plan repaired = copy_keeping(plan, shortage.time);
         if (!is_spent(search) &&
-            plan_add_writer(&repaired, *deleter, shortage.surplus, shortage.time, 1, NULL) &&
+            plan_add_writer(&repaired, *deleter, shortage.surplus, shortage.time,
+                            (Repetition){1, NULL}, NULL) &&
             pursue(search, &repaired))
             return true;
     }
@@ -168,12 +169,12 @@ static uint32_t steps_to(Search *search, const Value *held, const Value *wanted,
 }
 
 static bool add_writer(Search *search, const Plan *plan, const Slack *slack, const Outcome *writer,
-                       uint32_t repeat, const State *state)
+                       Repetition repetition, const State *state)
 {
     Plan repaired = copy_keeping(plan, slack->time);
     PUSH(plan->arena, repaired.mended, (Mended){slack->slot, slack->field->index});
     return !is_spent(search) &&
-           plan_add_writer(&repaired, writer, slack->slot, slack->time, repeat, state) &&
+           plan_add_writer(&repaired, writer, slack->slot, slack->time, repetition, state) &&
            reroute(&repaired, slack->slot) && pursue(search, &repaired);
 }
 
@@ -213,6 +214,72 @@ static uint32_t helpful_runs(Search *search, const Outcome *writer, Mismatch mis
     return is_second_pass && !value_equal(fixed, mismatch.held);
 }
 
+static const Source *written_source(const Search *search, const Outcome *writer, const Field *field)
+{
+    const Assignment *write =
+        assignments_find(model_effect(&search->work->model, writer)->sets, field->name);
+    return write ? write->source : NULL;
+}
+
+static bool divides(Number step, Number distance)
+{
+    Number steps;
+    Number covered;
+    return (distance.units < 0) == (step.units < 0) &&
+           number_divide(distance, step, 0, ROUND_DOWN, &steps) &&
+           number_multiply(steps, step, &covered) && number_compare(covered, distance) == 0;
+}
+
+/* Where this writer's steps miss the wanted value: the most of them that leave a distance which
+ * another writer's steps cover exactly. 0 if there is no such mix. */
+static uint32_t runs_before_another(const Search *search, const Outcome *writer, Mismatch mismatch,
+                                    uint32_t runs)
+{
+    enum { MIX_LIMIT = 32 };
+    const Field *field = mismatch.slack->field;
+    const Entity *entity = writer->entity;
+    Number step;
+    Number rest;
+    if (!source_step(written_source(search, writer, field), field, &step) ||
+        !number_subtract(mismatch.wanted->number, mismatch.held->number, &rest) ||
+        divides(step, rest))
+        return 0;
+    for (uint32_t fewer = runs; fewer > 0 && runs - fewer < MIX_LIMIT; fewer--)
+        EACH (other, entity->writers[field->index]) {
+            const Source *source = written_source(search, *other, field);
+            Number other_step;
+            Number left;
+            if (source && source_step(source, field, &other_step) &&
+                number_multiply(step, number_of(fewer), &left) &&
+                number_subtract(rest, left, &left) && divides(other_step, left))
+                return fewer;
+        }
+    return 0;
+}
+
+/* The ways to repeat a writer, the likeliest first. One that adds an input is tried once with any
+ * amount, and then as often as it takes by ones. */
+static size_t list_repetitions(Search *search, const Outcome *writer, Mismatch mismatch,
+                               bool is_second_pass, Repetition ways[2])
+{
+    const Field *field = mismatch.slack->field;
+    const Source *source = written_source(search, writer, field);
+    uint32_t runs = helpful_runs(search, writer, mismatch, is_second_pass);
+    if (!runs)
+        return 0;
+    uint32_t mixed = runs_before_another(search, writer, mismatch, runs);
+    Number step;
+    const Field *amount = source_amount(source, writer->command, field, &step);
+    uint32_t ones = amount ? steps_to(search, mismatch.held, mismatch.wanted, step) : 0;
+    size_t count = 0;
+    if (mixed)
+        ways[count++] = (Repetition){mixed, NULL};
+    ways[count++] = (Repetition){runs, NULL};
+    if (ones > 1 && !mixed)
+        ways[count++] = (Repetition){ones, amount};
+    return count;
+}
+
 static bool try_writers(Search *search, const Plan *plan, Mismatch mismatch, bool is_second_pass)
 {
     const Slack *slack = mismatch.slack;
@@ -221,11 +288,13 @@ static bool try_writers(Search *search, const Plan *plan, Mismatch mismatch, boo
     EACH (writer, entity->writers[slack->field->index]) {
         if (!(*writer)->instance_input || (*writer)->entity != entity)
             continue;
-        uint32_t runs = helpful_runs(search, *writer, mismatch, is_second_pass);
+        Repetition ways[2];
+        size_t count = list_repetitions(search, *writer, mismatch, is_second_pass, ways);
         bool may_wait = !(*writer)->transition && state != entity->initial;
-        if (runs && (add_writer(search, plan, slack, *writer, runs, NULL) ||
-                     (may_wait && add_writer(search, plan, slack, *writer, runs, state))))
-            return true;
+        for (size_t i = 0; i < count; i++)
+            if (add_writer(search, plan, slack, *writer, ways[i], NULL) ||
+                (may_wait && add_writer(search, plan, slack, *writer, ways[i], state)))
+                return true;
     }
     return false;
 }
@@ -441,7 +510,7 @@ static void blame_obstacle(Work *work, const Goal *goal, Reached *reached)
     reached->reason = work_join(work, "it depends on `", command->name, "`: ", obstacle.what, NULL);
 }
 
-static bool reach(const Script *script, const Goal *goal, Reached *reached)
+static bool reach(const Script *script, const Goal *goal, int64_t wait, Reached *reached)
 {
     Work *work = script->work;
     ArenaMark mark = arena_mark(work->solving);
@@ -452,7 +521,8 @@ static bool reach(const Script *script, const Goal *goal, Reached *reached)
                   .samples = script->samples,
                   .arranges_owners = true,
                   .shares_parents = !goal->wants_own_parents,
-                  .clock = script->holds_clock ? CLOCK_HELD : CLOCK_LOOSE};
+                  .clock = script->holds_clock ? CLOCK_HELD : CLOCK_LOOSE,
+                  .wait = wait};
     Plan adopting = fresh;
     adopting.adopts = true;
     bool has_rows = script->world.store.rows.count > 0;
@@ -486,9 +556,29 @@ static bool can_do_without_rows(const Script *script, const Goal *goal)
             script->work->catalog->commands[command->index].references.count);
 }
 
+/* Where a guard leaves less than an hour's room around `now`, or a stored deadline has to pass
+ * first, only a held clock gets there. */
+static bool reach_in_time(const Script *script, const Goal *goal, Reached *reached)
+{
+    enum { MINUTE = 60, HOUR = 60 * MINUTE, DAY = 24 * HOUR, LONGEST_CLOCK = 40 * 400 * DAY };
+    static const int64_t waits[] = {0, MINUTE, 2L * HOUR, 2L * DAY, 40L * DAY, 400L * DAY};
+    if (!script->work->catalog->reads_clock || !(goal->may_hold_clock || script->holds_clock))
+        return false;
+    Script held = *script;
+    Reached exact = {.is_hopeless = script->holds_clock && reached->is_hopeless};
+    held.holds_clock = true;
+    for (size_t i = script->holds_clock;
+         i < COUNT_OF(waits) && !exact.is_hopeless && script->clock < LONGEST_CLOCK; i++)
+        if (reach(&held, goal, waits[i], &exact)) {
+            *reached = exact;
+            return true;
+        }
+    return false;
+}
+
 bool goal_reach(const Script *script, const Goal *goal, Reached *reached)
 {
-    if (reach(script, goal, reached))
+    if (reach(script, goal, 0, reached) || reach_in_time(script, goal, reached))
         return true;
     Goal bare = *goal;
     Reached without;
@@ -497,7 +587,7 @@ bool goal_reach(const Script *script, const Goal *goal, Reached *reached)
                                       goal->guide->selector == SELECTOR_ROW_SET);
     if (reached->is_hopeless || (reads_rows && reached->was_arranged) ||
         reached->needs_broken_invariant || !can_do_without_rows(script, goal) ||
-        !reach(script, &bare, &without))
+        !reach(script, &bare, 0, &without))
         return false;
     *reached = without;
     return true;

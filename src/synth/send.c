@@ -220,7 +220,7 @@ static bool add_execution(Script *script, const Request *request)
                  .values = request->input ? script_spell_record(script, request->input) : NULL,
                  .extra = request->caller};
     if (script->holds_clock && request->input)
-        script_add(script, (Step){.kind = STEP_HOLD_NOW});
+        script_add(script, (Step){.kind = STEP_HOLD_NOW, .number = script->clock});
     script_add(script, step);
     return (step.values || !request->input) && (!step.extra || step.extra->is_plain);
 }
@@ -232,7 +232,7 @@ Sent *script_send(Script *script, Request request, Forcing forcing, bool is_awai
     script_force(script, forcing);
     if (!(is_awaited ? add_await(script, &request) : add_execution(script, &request)))
         return NULL;
-    request.now = work->catalog->now;
+    request.now = script->clock ? clock_value(work->arena, script->clock) : work->catalog->now;
     Sent *sent = NEW(work_records(work) ? work->arena : work->scratch, Sent);
     sent->fact.holds = sent_holds;
     sent->request = request;

@@ -209,7 +209,9 @@ static size_t row_scopes(const TermScope *base, const Entity *entity,
 Scope *scope_of_act(Terms *terms, uint32_t act)
 {
     RowRef subject = {terms->plan->acts.items[act].subject, NULL};
-    return scope_copy(&(Scope){.base = {.head = head_term, .rows = row_scopes},
+    return scope_copy(&(Scope){.base = {.head = head_term,
+                                        .rows = row_scopes,
+                                        .seconds_later = plan_clock(terms->plan, act)},
                                .terms = terms,
                                .act = act,
                                .time = act,
@@ -240,6 +242,7 @@ const TermScope *terms_prelude_scope(Terms *terms)
 const TermScope *terms_scope_supposing(Terms *terms, uint32_t slot, const Term *term)
 {
     Scope *scope = scope_of_act(terms, plan_last(terms->plan));
+    scope->supposed_row = ((const Scope *)terms_prelude_scope(terms)->context)->subject.slot;
     scope->supposed_slot = slot;
     scope->supposed = term;
     return &scope->base;

@@ -226,6 +226,7 @@ static void send_pairs_apart(Script *script, Pairing *pairing)
             return;
         pairing->apart.count = left;
         observe_reached(script, &reached, pairing->outcome->is_refusal ? DEPTH_ANSWER : DEPTH_ROWS);
+        probe_row_later(script, reached.after.sent);
     }
 }
 
@@ -235,5 +236,6 @@ void probe_values(Script *script, const Outcome *outcome, const Sent *witness)
         return;
     Pairing pairing = {.work = script->work, .outcome = outcome, .env = env_of(script, witness)};
     list_pairs(&pairing, witness);
+    probe_row_later(script, witness);
     send_pairs_apart(script, &pairing);
 }

@@ -23,8 +23,7 @@ bool view_may_show(Work *work, const View *view, const State *state)
     return filter_may_show(work->scratch, model_filter(&work->model, view), view, state);
 }
 
-/* None stands for all of them. */
-static States shown_states(Work *work, const View *view)
+States view_shown_states(Work *work, const View *view)
 {
     States states = {0};
     if (model_filter(&work->model, view))
@@ -38,7 +37,7 @@ const Outcome *view_host(Work *work, const View *view)
 {
     ArenaMark mark = arena_mark(work->solving);
     Legs legs;
-    RouteQuery query = {.entity = view->source, .goals = shown_states(work, view)};
+    RouteQuery query = {.entity = view->source, .goals = view_shown_states(work, view)};
     const Outcome *host = NULL;
     if (!view->is_aggregate && route_find(work, query, &legs)) {
         Leg last = legs.items[legs.count - 1];
@@ -157,7 +156,7 @@ static bool reach_rows(const Script *script, ViewQuestion question, uint32_t cou
     const View *view = question.view;
     Goal goal = {.others = view->source,
                  .other_count = count,
-                 .other_states = shown_states(script->work, view),
+                 .other_states = view_shown_states(script->work, view),
                  .params = view->params,
                  .condition = rows_answer,
                  .data = &question};
