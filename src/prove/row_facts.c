@@ -207,6 +207,17 @@ const Formula *facts_of_two_rows(FreeRow *first, FreeRow *second)
     return creations.count ? formula_any(solver, creations) : formula_constant(true);
 }
 
+/* A row is created once, so all that its creation wrote came from one request. */
+static Situation *request_of(FreeRow *row, const Outcome *writer)
+{
+    Situation *request = map_get(&row->creations, writer);
+    if (!request)
+        request = situation_before(row->situation, writer->command);
+    if (writer->action == ACTION_CREATES)
+        map_put(row->situation->arena, &row->creations, writer, request);
+    return request;
+}
+
 static const Formula *holds_what_was_written(FreeRow *row, const Field *slot, const Outcome *writer)
 {
     Situation *situation = row->situation;
@@ -217,7 +228,7 @@ static const Formula *holds_what_was_written(FreeRow *row, const Field *slot, co
     if (!write)
         return type_is_optional(slot->type) ? formula_not(solver, formula_present(solver, held))
                                             : formula_constant(true);
-    Situation *before = situation_before(situation, writer->command);
+    Situation *before = request_of(row, writer);
     FreeRow *subject = writer->instance_input ? situation_subject(before, writer) : NULL;
     Number step;
     const Term *written = subject && type_base(slot->type)->kind == TYPE_INTEGER &&

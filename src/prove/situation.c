@@ -69,8 +69,11 @@ const Formula *free_state_among(FreeRow *row, States states)
 FreeRow *situation_row(Situation *situation, const Entity *entity)
 {
     FreeRow *row = NEW(situation->arena, FreeRow);
-    *row = (FreeRow){situation, entity, formula_flag(situation->solver),
-                     NEW_ARRAY(situation->arena, const Term *, entity->slots.count)};
+    *row = (FreeRow){situation,
+                     entity,
+                     formula_flag(situation->solver),
+                     NEW_ARRAY(situation->arena, const Term *, entity->slots.count),
+                     {0}};
     EACH (invariant, entity->invariants)
         require_of(row, formula_not(situation->solver,
                                     formula_pred(situation->solver, *invariant,

@@ -13,6 +13,7 @@ typedef struct FreeRow {
     const Entity *entity;
     const Formula *exists;
     const Term **slots;
+    Map creations; /* by outcome: the request that would have created it */
 } FreeRow;
 
 typedef struct Referent {

@@ -101,8 +101,11 @@ static bool filter_treats_alike(Arena *arena, const Prover *prover, const View *
     for (size_t i = 0; i < COUNT_OF(states); i++) {
         slots[SLOT_STATE] = term_constant(solver, slot->type, states[i]->value);
         FreeRow row = {
-            situation, view->source, formula_constant(true),
-            arena_copy(arena, (const void *)slots, view->source->slots.count * sizeof *slots)};
+            situation,
+            view->source,
+            formula_constant(true),
+            arena_copy(arena, (const void *)slots, view->source->slots.count * sizeof *slots),
+            {0}};
         truths[i] = situation_pred(situation, model_filter(&prover->model, view),
                                    CLONE(arena, FreeRow, &row));
     }

@@ -211,8 +211,11 @@ static void warn_of_missing_row(const Linter *linter)
 static FreeRow *written_row(const Linter *linter, Situation *situation, const Outcome *outcome)
 {
     const Entity *entity = outcome->entity;
-    FreeRow row = {situation, entity, formula_constant(true),
-                   NEW_ARRAY(linter->arena, const Term *, entity->slots.count)};
+    FreeRow row = {situation,
+                   entity,
+                   formula_constant(true),
+                   NEW_ARRAY(linter->arena, const Term *, entity->slots.count),
+                   {0}};
     EACH (write, model_effect(linter->model, outcome)->sets)
         row.slots[write->target->index] =
             write->source->kind == SOURCE_PATH && write->source->path->root == ROOT_SUBJECT

@@ -219,7 +219,7 @@ static Cell *instant_cell(Lowering *lowering, const Value *start)
     return number_cell(lowering->engine, CELL_DENSE, seconds, &earliest, &latest);
 }
 
-/* A suite can write an offset of up to two centuries. */
+/* A suite can write an offset of whole seconds, up to two centuries. */
 static Cell *clock_cell(Lowering *lowering, const Value *start)
 {
     enum { DAYS_IN_REACH = 200 * 365 };
@@ -228,7 +228,7 @@ static Cell *clock_cell(Lowering *lowering, const Value *start)
     Number seconds;
     if (!timestamp_seconds(start, &seconds))
         seconds = number_of(SYNTHESIS_NOW);
-    return number_cell(lowering->engine, CELL_DENSE, seconds, &earliest, &latest);
+    return number_cell(lowering->engine, CELL_INTEGER, seconds, &earliest, &latest);
 }
 
 static void open_instant(Lowering *lowering, Symbol *symbol)
