@@ -73,6 +73,7 @@ static void write_denied(Work *work, const Unit *unit)
     script = reached.before;
     script.names = reached.after.names;
     script.fixtures = reached.after.fixtures;
+    script_drain(&script);
     Snapshots snapshots = observe_snapshots(&script, request);
     const Value *input = script_spell_record(&script, request->input);
     EACH (actor, denied) {

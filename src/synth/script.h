@@ -34,6 +34,7 @@ typedef struct Script {
     const Chain *steps;
     uint32_t step_count;
     Sent *sent;            /* the latest */
+    const Sent *drained;   /* the latest when script_drain last ran */
     const Chain *names;    /* Spelled */
     const Chain *fixtures; /* Field: the inputs whose fixture is used */
     const Chain *lagging;  /* Entity: bindings changed it, so its views are polled */
@@ -65,6 +66,9 @@ Sent *script_send(Script *script, Request request, Forcing forcing, bool is_awai
 void script_settle(Script *script);
 /* Claims the outcome alone, and settles: all that an arranging command needs. */
 void script_confirm(Script *script);
+/* Waits for the bindings that settling left running, since they change no row. A late one would
+ * take a forced outcome, or publish where nothing may. */
+void script_drain(Script *script);
 void script_force(Script *script, Forcing forcing);
 void script_absorb(Script *script, const Dispatch *dispatch, World after);
 void script_await_event(Script *script, const Published *published);

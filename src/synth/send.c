@@ -189,9 +189,28 @@ void script_absorb(Script *script, const Dispatch *dispatch, World after)
         mark_murky(script, (*binding)->command, &seen);
 }
 
+static void await_bindings(Script *script, const Sent *sent)
+{
+    const Component *scope = script->work->options.component;
+    EACH (published, sent->dispatch->events)
+        if (!scope || component_sees(scope, published->event))
+            script_await_event(script, published);
+}
+
+void script_drain(Script *script)
+{
+    for (const Sent *sent = script->sent; sent && sent != script->drained; sent = sent->earlier)
+        if (sent->dispatch && !script->events_are_murky &&
+            store_equal(sent->answer.world.store, sent->after.store))
+            await_bindings(script, sent);
+    script->drained = script->sent;
+}
+
 void script_force(Script *script, Forcing forcing)
 {
     const Outcome *outcome = forcing.outcome;
+    if (outcome && outcome->command->invoked_by.count)
+        script_drain(script);
     if (outcome)
         script_add(script, (Step){.kind = STEP_CONFIGURE_EXTERNAL_OUTCOME,
                                   .subject = outcome->command->name,
@@ -293,15 +312,11 @@ static void capture_identity(Script *script, const Answer *answer)
 void script_settle(Script *script)
 {
     const Sent *sent = script->sent;
-    const Component *scope = script->work->options.component;
     capture_identity(script, &sent->answer);
-    if (!sent->dispatch || script->events_are_murky ||
-        store_equal(sent->answer.world.store, sent->after.store))
-        return;
     /* A real system runs its bindings later, and the next command may need their work done. */
-    EACH (published, sent->dispatch->events)
-        if (!scope || component_sees(scope, published->event))
-            script_await_event(script, published);
+    if (sent->dispatch && !script->events_are_murky &&
+        !store_equal(sent->answer.world.store, sent->after.store))
+        await_bindings(script, sent);
 }
 
 void script_confirm(Script *script)

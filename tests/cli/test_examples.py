@@ -88,6 +88,15 @@ class ExamplesTest(CliTest):
                 self.assertTrue(fresh.stdout == kept.read_text(), "drifted; run `make suites`")
                 self.specmut("run", "--suite", kept, "--target", name, status=0)
 
+    def test_a_binding_that_runs_late_is_awaited_before_it_can_interfere(self):
+        for name, scenario, delicate in [
+            ("billing", "billing.invoice.PayInvoice/grant/denied", "expect_not_granted"),
+            ("oracle-fixture", "bring-a-welcome-drink/binding/on-failure", "configure_external_outcome"),
+        ]:
+            suite = self.specmut("synthesize", "--path", self.example(name), status=0).json()
+            steps = [step["step"] for step in suite["scenarios"][scenario]["steps"]]
+            self.assertIn("eventually_event", steps[: steps.index(delicate)])
+
     def test_the_worked_declarations_hold(self):
         done = subprocess.run(
             ["env", f"SPECMUT={SPECMUT}", "sh", ROOT / "known-failures" / "worked.sh", "check"],
