@@ -1,5 +1,5 @@
 /* Builds and changes a plan's acts. */
-#include "synth/plan.h"
+#include "synth/arrange.h"
 
 #include <string.h>
 
@@ -66,7 +66,7 @@ const Bound *act_bound(const Act *act, const Field *input)
     return NULL;
 }
 
-static Pin *find_pin(const Act *act, uint32_t slot)
+Pin *act_find_pin(const Act *act, uint32_t slot)
 {
     EACH (pin, act->pins)
         if (pin->slot == slot)
@@ -76,7 +76,7 @@ static Pin *find_pin(const Act *act, uint32_t slot)
 
 void act_pin(Plan *plan, Act *act, Pin pin)
 {
-    Pin *held = find_pin(act, pin.slot);
+    Pin *held = act_find_pin(act, pin.slot);
     if (held)
         held->wanted = pin.wanted;
     else
@@ -119,12 +119,12 @@ const Value *plan_sample(const Plan *plan, const Act *act, const Field *input)
     return *sample;
 }
 
-static States only(Arena *arena, const State *state)
+States states_of_one(Arena *arena, const State *state)
 {
     return (States){arena_copy(arena, (const void *)&state, sizeof(const State *)), 1, 1};
 }
 
-static Act new_act(Plan *plan, ActKind kind, Fields inputs)
+Act act_new(Plan *plan, ActKind kind, Fields inputs)
 {
     Act act = {.kind = kind,
                .inputs = inputs,
@@ -138,9 +138,9 @@ static Act new_act(Plan *plan, ActKind kind, Fields inputs)
     return act;
 }
 
-static Act new_send(Plan *plan, const Command *command, const Outcome *outcome)
+Act act_new_send(Plan *plan, const Command *command, const Outcome *outcome)
 {
-    Act act = new_act(plan, ACT_SEND, command->input);
+    Act act = act_new(plan, ACT_SEND, command->input);
     act.command = command;
     act.outcome = outcome;
     act.guide = outcome && outcome->selector == SELECTOR_UNKNOWN_INSTANCE
@@ -159,7 +159,7 @@ static void insert(Plan *plan, uint32_t time, Act act)
     *place = act;
 }
 
-static uint32_t new_slot(Plan *plan, const Entity *entity, const Row *adopted)
+uint32_t plan_new_slot(Plan *plan, const Entity *entity, const Row *adopted)
 {
     PUSH(plan->arena, plan->slots, (Slot){.entity = entity, .adopted = adopted});
     return plan->slots.count - 1;
@@ -170,7 +170,7 @@ static bool act_uses(const Act *act, uint32_t slot)
     EACH (bound, act->bounds)
         if (bound->slot == slot)
             return true;
-    return act->subject == slot || find_pin(act, slot) || act_touch(act, slot);
+    return act->subject == slot || act_find_pin(act, slot) || act_touch(act, slot);
 }
 
 bool plan_adopts(const Plan *plan, const Row *row)
@@ -181,8 +181,7 @@ bool plan_adopts(const Plan *plan, const Row *row)
     return false;
 }
 
-/* The newest row that the scenario can name and that is in one of the states, if any is. */
-static const Row *row_to_adopt(const Plan *plan, const Entity *entity, States states)
+const Row *plan_row_to_adopt(const Plan *plan, const Entity *entity, States states)
 {
     Rows rows = store_rows(plan->script->world.store, entity);
     const Row *newest = NULL;
@@ -197,16 +196,13 @@ static const Row *row_to_adopt(const Plan *plan, const Entity *entity, States st
     return newest;
 }
 
-static bool lead(Plan *plan, uint32_t slot, uint32_t *time, States wanted);
-
-/* Arranges a row before `*time`, which moves on with the acts that this inserts. */
-static bool arrange_row(Plan *plan, const Entity *entity, States states, uint32_t *time,
-                        uint32_t *slot)
+bool plan_arrange_row(Plan *plan, const Entity *entity, States states, uint32_t *time,
+                      uint32_t *slot)
 {
-    const Row *adopted = row_to_adopt(plan, entity, states);
-    *slot = new_slot(plan, entity, adopted);
+    const Row *adopted = plan_row_to_adopt(plan, entity, states);
+    *slot = plan_new_slot(plan, entity, adopted);
     plan->is_too_deep |= ++plan->depth > REFERENCE_DEPTH_LIMIT;
-    bool is_arranged = !plan->is_too_deep && lead(plan, *slot, time, states);
+    bool is_arranged = !plan->is_too_deep && plan_lead(plan, *slot, time, states);
     plan->depth--;
     return is_arranged;
 }
@@ -227,13 +223,13 @@ static bool bind_parent(Plan *plan, Act *act, const Field *input, const Entity *
     plan->has_shared_parent |= parent != NO_SLOT;
     if (parent == NO_SLOT && chain_contains(plan->creating, entity))
         return true;
-    if (parent == NO_SLOT && !arrange_row(plan, entity, (States){0}, time, &parent))
+    if (parent == NO_SLOT && !plan_arrange_row(plan, entity, (States){0}, time, &parent))
         return false;
     PUSH(plan->arena, act->bounds, (Bound){input, parent});
     return true;
 }
 
-static const Field *input_at(const Command *command, const Path *path)
+const Field *command_input_at(const Command *command, const Path *path)
 {
     bool is_whole_input = path && path->root == ROOT_INPUT && path->segments.count == 0;
     return is_whole_input ? &command->input.items[path->index] : NULL;
@@ -245,7 +241,7 @@ static bool must_dangle(const Plan *plan, const Act *act, const Field *input)
     if (!act->is_last || !act->guide || act->guide->selector != SELECTOR_RELATED)
         return false;
     EACH (test, model_guard(&plan->script->work->model, act->guide)->related)
-        if (!test->predicate && input_at(act->command, test->via.path) == input)
+        if (!test->predicate && command_input_at(act->command, test->via.path) == input)
             return true;
     return false;
 }
@@ -260,7 +256,7 @@ static bool bind_owner(Plan *plan, Act *act, uint32_t *time)
     const Effect *effect = model_effect(&plan->script->work->model, outcome);
     const Assignment *write = assignments_find(effect->sets, relation->via->name);
     const Field *input = write && write->source->kind == SOURCE_PATH
-                             ? input_at(act->command, write->source->path)
+                             ? command_input_at(act->command, write->source->path)
                              : NULL;
     if (!input || relation->source->creators.count == 0 || must_dangle(plan, act, input))
         return true;
@@ -276,14 +272,13 @@ bool entity_has_parents(const Work *work, const Entity *entity)
     return entity->owned_by != NULL;
 }
 
-/* Inserts the act at `*time`, after whatever its references need, and moves `*time` past it. */
-static bool place(Plan *plan, Act act, uint32_t *time)
+bool plan_place(Plan *plan, Act act, uint32_t *time)
 {
     if (act.kind == ACT_SEND) {
         const CommandEntry *entry = &plan->script->work->catalog->commands[act.command->index];
         bool is_optional = act.is_last && plan->goal->subject == SUBJECT_NOTHING;
         EACH (via, entry->references) {
-            const Field *input = input_at(act.command, via->path);
+            const Field *input = command_input_at(act.command, via->path);
             if (!is_optional && !must_dangle(plan, &act, input) &&
                 !bind_parent(plan, &act, input, via->entity, time))
                 return false;
@@ -295,7 +290,7 @@ static bool place(Plan *plan, Act act, uint32_t *time)
     return plan->acts.count <= ARRANGEMENT_LIMIT;
 }
 
-static void address(Plan *plan, Act *act, const Outcome *branch, uint32_t slot)
+void act_address(Plan *plan, Act *act, const Outcome *branch, uint32_t slot)
 {
     const Field *input =
         branch && branch->instance_input ? branch->instance_input : act->command->subject_input;
@@ -304,13 +299,12 @@ static void address(Plan *plan, Act *act, const Outcome *branch, uint32_t slot)
         PUSH(plan->arena, act->bounds, (Bound){input, slot});
 }
 
-/* The outcome acts on the slot's row, from one of the states that it can. */
-static void act_on(Plan *plan, Act *act, const Outcome *outcome, uint32_t slot)
+void act_change_row(Plan *plan, Act *act, const Outcome *outcome, uint32_t slot)
 {
     const Move *move =
         outcome->transition ? model_move(&plan->script->work->model, outcome->transition) : NULL;
     States from = move ? move->from : (States){0};
-    address(plan, act, outcome, slot);
+    act_address(plan, act, outcome, slot);
     act_pin(plan, act, (Pin){slot, from, from});
     PUSH(plan->arena, act->touches,
          (Touch){.slot = slot,
@@ -319,7 +313,7 @@ static void act_on(Plan *plan, Act *act, const Outcome *outcome, uint32_t slot)
                  .deletes = outcome->action == ACTION_DELETES});
 }
 
-static States acting_states(const Plan *plan, const Outcome *outcome)
+States plan_acting_states(const Plan *plan, const Outcome *outcome)
 {
     if (!outcome || !outcome->transition || !outcome->instance_input)
         return (States){0};
@@ -329,36 +323,42 @@ static States acting_states(const Plan *plan, const Outcome *outcome)
 static bool add_leg(Plan *plan, uint32_t slot, Leg leg, uint32_t *time)
 {
     const Outcome *outcome = leg.outcome;
-    Act act = new_send(plan, outcome->command, outcome);
+    Act act = act_new_send(plan, outcome->command, outcome);
     bool is_of_set = leg.affect != OWN_EFFECT || (leg.from && !outcome->instance_input);
     act.route_of = slot;
     PUSH(plan->arena, act.touches, (Touch){slot, leg.affect, is_of_set, !leg.from, leg.to, false});
     if (leg.from)
-        act_pin(plan, &act, (Pin){slot, only(plan->arena, leg.from), only(plan->arena, leg.from)});
+        act_pin(plan, &act,
+                (Pin){slot, states_of_one(plan->arena, leg.from),
+                      states_of_one(plan->arena, leg.from)});
     if (leg.from && !is_of_set)
-        address(plan, &act, outcome, slot);
+        act_address(plan, &act, outcome, slot);
     const Chain *creating = plan->creating;
     plan->creating = chain_add(plan->arena, creating, plan->slots.items[slot].entity);
     bool is_placed = true;
     if (is_of_set && outcome->instance_input) {
         uint32_t subject = NO_SLOT;
-        is_placed =
-            !chain_contains(creating, plan->slots.items[slot].entity) &&
-            arrange_row(plan, outcome->entity, acting_states(plan, outcome), time, &subject);
+        is_placed = !chain_contains(creating, plan->slots.items[slot].entity) &&
+                    plan_arrange_row(plan, outcome->entity, plan_acting_states(plan, outcome), time,
+                                     &subject);
         if (is_placed)
             plan->slots.items[subject].is_incidental = leg.from == NULL;
-        act_on(plan, &act, outcome, subject);
+        act_change_row(plan, &act, outcome, subject);
     }
-    is_placed = is_placed && place(plan, act, time);
+    is_placed = is_placed && plan_place(plan, act, time);
     plan->creating = creating;
     return is_placed;
 }
 
-static bool only_the_system_sends(Work *work, Outcomes outcomes)
+/* Only the system, a binding or another component can send one of them. */
+static bool is_out_of_our_hands(Work *work, Outcomes outcomes)
 {
+    const Component *scope = work->options.component;
     EACH (outcome, outcomes) {
-        Sender sender = route_sender(work, (*outcome)->command);
-        if (sender.is_withheld && (sender.is_system || (*outcome)->command->invoked_by.count))
+        const Command *command = (*outcome)->command;
+        Sender sender = route_sender(work, command);
+        if (sender.is_withheld && (sender.is_system || command->invoked_by.count ||
+                                   (scope && !component_handles(scope, command))))
             return true;
     }
     return false;
@@ -366,31 +366,29 @@ static bool only_the_system_sends(Work *work, Outcomes outcomes)
 
 static bool may_establish(Work *work, const Entity *entity)
 {
-    if (!entity->creators.count || entity->is_provided || work->options.component ||
-        only_the_system_sends(work, entity->creators))
+    if (!entity->creators.count || entity->is_provided ||
+        is_out_of_our_hands(work, entity->creators))
         return true;
     EACH (transition, entity->transitions)
-        if (only_the_system_sends(work, (*transition)->performers))
+        if (is_out_of_our_hands(work, (*transition)->performers))
             return true;
     return false;
 }
 
-/* A row that no command of ours can make is handed to the implementation instead. */
-static bool establish(Plan *plan, uint32_t slot, States wanted, uint32_t *time)
+bool plan_establish(Plan *plan, uint32_t slot, States wanted, uint32_t *time)
 {
     const Entity *entity = plan->slots.items[slot].entity;
-    Act act = new_act(plan, ACT_ESTABLISH, entity->slots);
+    Act act = act_new(plan, ACT_ESTABLISH, entity->slots);
     bool starts_there = wanted.count == 0 || states_contain(wanted, entity->initial);
     act.route_of = slot;
     PUSH(plan->arena, act.touches,
          (Touch){.slot = slot,
                  .creates = true,
                  .arrives = starts_there ? entity->initial : wanted.items[0]});
-    return place(plan, act, time);
+    return plan_place(plan, act, time);
 }
 
-/* Brings the row into being, and into one of the states, by `*time`. */
-static bool lead(Plan *plan, uint32_t slot, uint32_t *time, States wanted)
+bool plan_lead(Plan *plan, uint32_t slot, uint32_t *time, States wanted)
 {
     const State *state = plan_state(plan, slot, *time);
     if (state && (wanted.count == 0 || states_contain(wanted, state)))
@@ -400,7 +398,7 @@ static bool lead(Plan *plan, uint32_t slot, uint32_t *time, States wanted)
     if (!route_find(plan->script->work,
                     (RouteQuery){row.entity, state, row.creator, wanted, plan->banned}, &legs))
         return !state && may_establish(plan->script->work, row.entity) &&
-               establish(plan, slot, wanted, time);
+               plan_establish(plan, slot, wanted, time);
     EACH (leg, legs)
         if (!add_leg(plan, slot, *leg, time))
             return false;
@@ -417,9 +415,9 @@ bool plan_reroute(Plan *plan, uint32_t slot, bool keeps_creation)
     for (uint32_t time = 0; time < plan->acts.count; time++) {
         const Act *act = &plan->acts.items[time];
         const Touch *touch = act_touch(act, slot);
-        const Pin *pin = find_pin(act, slot);
+        const Pin *pin = act_find_pin(act, slot);
         if (act_uses(act, slot) && !(touch && touch->creates) &&
-            !lead(plan, slot, &time, pin ? pin->wanted : (States){0}))
+            !plan_lead(plan, slot, &time, pin ? pin->wanted : (States){0}))
             return false;
     }
     return true;
@@ -427,13 +425,13 @@ bool plan_reroute(Plan *plan, uint32_t slot, bool keeps_creation)
 
 bool plan_add_row(Plan *plan, const Entity *entity, uint32_t time, uint32_t *slot)
 {
-    *slot = new_slot(plan, entity, NULL);
-    if (!lead(plan, *slot, &time, (States){0}))
+    *slot = plan_new_slot(plan, entity, NULL);
+    if (!plan_lead(plan, *slot, &time, (States){0}))
         return false;
     /* A new route is laid before the first act that uses the row, so one has to. */
-    Act anchor = new_act(plan, ACT_PAUSE, (Fields){0});
+    Act anchor = act_new(plan, ACT_PAUSE, (Fields){0});
     act_pin(plan, &anchor, (Pin){.slot = *slot});
-    return place(plan, anchor, &time);
+    return plan_place(plan, anchor, &time);
 }
 
 bool plan_add_writer(Plan *plan, const Outcome *writer, uint32_t slot, uint32_t time,
@@ -444,168 +442,18 @@ bool plan_add_writer(Plan *plan, const Outcome *writer, uint32_t slot, uint32_t 
     /* An act that is often repeated stands as its first run and its last, and the solver guards
      * both. */
     for (uint32_t left = repeat; left > 0;) {
-        Act act = new_send(plan, writer->command, writer);
+        Act act = act_new_send(plan, writer->command, writer);
         if (act.sender.is_withheld)
             return false;
-        act_on(plan, &act, writer, slot);
+        act_change_row(plan, &act, writer, slot);
         if (state)
-            act_pin(plan, &act, (Pin){.slot = slot, .wanted = only(plan->arena, state)});
+            act_pin(plan, &act, (Pin){.slot = slot, .wanted = states_of_one(plan->arena, state)});
         act.repeat = left > 1 && repeat > SEPARATE_RUN_LIMIT ? left - 1 : 1;
         act.lessons = repeat > 1 ? LESSON_GUIDE | LESSON_ALL_EARLIER : 0;
         act.counts_by_one = repetition.counts_by_one;
         left -= act.repeat;
-        if (!place(plan, act, &time))
+        if (!plan_place(plan, act, &time))
             return false;
     }
     return true;
-}
-
-const Outcome *goal_acting_branch(const Command *command)
-{
-    const Outcome *acting = NULL;
-    EACH (outcome, command->outcomes) {
-        if ((*outcome)->is_refusal || !(*outcome)->instance_input)
-            continue;
-        if (!acting || (acting->action == ACTION_PRESERVES) ||
-            (acting->selector == SELECTOR_EXTERNAL && (*outcome)->action != ACTION_PRESERVES))
-            acting = *outcome;
-    }
-    return acting;
-}
-
-static bool arrange_taken_identity(Plan *plan, Act *act, uint32_t *time)
-{
-    uint32_t holder;
-    if (!arrange_row(plan, act->guide->entity, (States){0}, time, &holder))
-        return false;
-    const Source *source = work_creation(plan->script->work, act->guide).source;
-    const Field *input =
-        source && source->kind == SOURCE_PATH ? input_at(act->command, source->path) : NULL;
-    act_pin(plan, act, (Pin){.slot = holder});
-    act->taken = holder;
-    act->lessons |= input ? 0 : LESSON_TAKEN_IDENTITY;
-    if (input)
-        PUSH(plan->arena, act->bounds, (Bound){input, holder});
-    return true;
-}
-
-static bool arrange_prelude(Plan *plan, uint32_t slot, uint32_t *time)
-{
-    const Outcome *outcome = plan->goal->prelude;
-    Act act = new_send(plan, outcome->command, outcome);
-    act.is_prelude = true;
-    act_on(plan, &act, outcome, slot);
-    return lead(plan, slot, time, acting_states(plan, outcome)) && place(plan, act, time);
-}
-
-static bool arrange_subject(Plan *plan, Act *act, uint32_t *time)
-{
-    const Goal *goal = plan->goal;
-    const Outcome *guide = act->guide;
-    bool acts = guide && guide->instance_input;
-    const Entity *entity = acts ? guide->entity : act->command->subject_entity;
-    if (goal->subject == SUBJECT_TAKEN)
-        return arrange_taken_identity(plan, act, time);
-    if (goal->subject != SUBJECT_ARRANGED || !entity || (guide && guide->action == ACTION_CREATES))
-        return true;
-    /* A refusal shows most against a row that the command would otherwise have changed. */
-    const Outcome *acting = acts ? guide : goal_acting_branch(act->command);
-    States wanted = goal->state ? only(plan->arena, goal->state) : acting_states(plan, acting);
-    Pin pin = {.wanted = wanted, .allowed = goal->state || acts ? wanted : (States){0}};
-    pin.slot = new_slot(plan, entity, goal->row ? goal->row : row_to_adopt(plan, entity, wanted));
-    if (goal->prelude && !goal->other_count && !arrange_prelude(plan, pin.slot, time))
-        return false;
-    if (!lead(plan, pin.slot, time, wanted)) {
-        pin.wanted = (States){0};
-        if (pin.allowed.count || !lead(plan, pin.slot, time, pin.wanted))
-            return false;
-    }
-    address(plan, act, guide, pin.slot);
-    act_pin(plan, act, pin);
-    if (acts && guide == act->outcome && !act->only_reaches)
-        PUSH(plan->arena, act->touches,
-             (Touch){.slot = pin.slot,
-                     .affect = OWN_EFFECT,
-                     .arrives = guide->transition
-                                    ? model_move(&plan->script->work->model, guide->transition)->to
-                                    : NULL});
-    return true;
-}
-
-static Act last_act(Plan *plan)
-{
-    const Goal *goal = plan->goal;
-    Act act = goal->command ? new_send(plan, goal->command, goal->outcome)
-                            : new_act(plan, ACT_PAUSE, (Fields){0});
-    act.guide = goal->guide;
-    act.only_reaches = goal->only_reaches;
-    act.is_last = true;
-    if (goal->overrides_actor) {
-        act.sender = (Sender){.actor = goal->actor};
-        act.caller = script_caller(plan->script, goal->actor);
-    }
-    return act;
-}
-
-/* A row of the plan's own if there is one, as the event most likely names that. */
-static bool arrange_invoked_row(Plan *plan, const Entity *entity, uint32_t *trigger, uint32_t *slot)
-{
-    States states = acting_states(plan, plan->goal->invoked);
-    *slot = plan->slots.count;
-    while ((*slot)-- > 0 && plan->slots.items[*slot].entity != entity)
-        continue;
-    if (*slot != NO_SLOT && (act_touch(&plan->acts.items[*trigger], *slot) ||
-                             find_pin(&plan->acts.items[*trigger], *slot)))
-        return true;
-    if (*slot == NO_SLOT)
-        *slot = new_slot(plan, entity, row_to_adopt(plan, entity, states));
-    if (plan->goal->establishes_invoked_row && !plan_state(plan, *slot, *trigger) &&
-        !establish(plan, *slot, states, trigger))
-        return false;
-    if (!lead(plan, *slot, trigger, states))
-        return false;
-    act_pin(plan, &plan->acts.items[*trigger], (Pin){.slot = *slot, .wanted = states});
-    return true;
-}
-
-static bool add_invocation(Plan *plan, uint32_t time)
-{
-    const Outcome *outcome = plan->goal->invoked;
-    Act act = new_act(plan, ACT_INVOKED, outcome->command->input);
-    act.command = outcome->command;
-    act.outcome = act.guide = outcome;
-    const Entity *entity = outcome->instance_input ? outcome->entity : act.command->subject_entity;
-    uint32_t trigger = time - 1;
-    if (entity && outcome->action != ACTION_CREATES &&
-        !arrange_invoked_row(plan, entity, &trigger, &act.subject))
-        return false;
-    time = trigger + 1;
-    return place(plan, act, &time);
-}
-
-bool plan_start(Plan *plan)
-{
-    const Goal *goal = plan->goal;
-    uint32_t time = 0;
-    Act act = last_act(plan);
-    if (act.sender.is_withheld || (act.command && !arrange_subject(plan, &act, &time)))
-        return false;
-    for (uint32_t i = 0; i < goal->other_count; i++) {
-        const Row *adopted = i == 0 && goal->other_row
-                                 ? goal->other_row
-                                 : row_to_adopt(plan, goal->others, goal->other_states);
-        uint32_t slot = new_slot(plan, goal->others, adopted);
-        if ((i == 0 && goal->prelude && !arrange_prelude(plan, slot, &time)) ||
-            !lead(plan, slot, &time, goal->other_states))
-            return false;
-        act_pin(plan, &act, (Pin){.slot = slot, .wanted = goal->other_states});
-        PUSH(plan->arena, plan->others, slot);
-    }
-    if (act.outcome && act.outcome->action == ACTION_CREATES && !act.only_reaches)
-        PUSH(plan->arena, act.touches,
-             (Touch){.slot = new_slot(plan, act.outcome->entity, NULL),
-                     .affect = OWN_EFFECT,
-                     .creates = true,
-                     .arrives = model_effect(&plan->script->work->model, act.outcome)->into});
-    return place(plan, act, &time) && (!goal->invoked || add_invocation(plan, time));
 }

@@ -231,6 +231,11 @@ const Term *computed_append(const Scope *scope, const Source *source, const Fiel
 const Term *computed_related(const Scope *scope, const Source *source);
 const Term *computed_selected(const Scope *scope, const Source *source);
 
+/* guard_formulas.c */
+const Formula *scope_row_set(const Scope *scope, const RowSet *set, Truth truth);
+const Formula *scope_is_absent(const Scope *scope, const Path *path);
+const Formula *scope_state_among(const Scope *scope, uint32_t slot, States states);
+
 /* constraints.c */
 bool plan_has_constraints(const Plan *plan);
 void terms_constrain(Terms *terms);

@@ -1,410 +1,20 @@
 /* Searches for a plan that reaches a goal: rehearse, learn, diagnose, repair. Every bound here is a
  * count, so the result never depends on a clock. */
+#include "synth/search.h"
 #include "synth/obstacles.h"
-#include "synth/plan.h"
 
 enum {
     DEAD_END_LIMIT = 24,
     BRIEF_DEAD_END_LIMIT = 4,
     UNDECIDED_LIMIT = 2,
-    DIAGNOSIS_LIMIT = 5, /* alternatives tried for one stuck plan */
-    MENDS_PER_FIELD = 2,
-    STATE_REPAIR_LIMIT = 4,
     BAN_LIMIT = 3,
     DEPTH_LIMIT = 1000,
 };
 
-typedef struct Search {
-    Work *work;
-    Reached *reached;
-    bool repairs;
-    bool is_brief;
-    unsigned dead_ends;
-    unsigned depth;
-    const Outcome *blamed; /* the arranging outcome that went astray last */
-    bool is_hopeless;      /* no arrangement could help */
-    unsigned undecided;    /* each such question has cost the solver its whole allowance */
-    bool is_too_long;
-    bool is_too_deep;
-    bool has_started;
-} Search;
-
-static bool pursue(Search *search, Plan *plan);
-
-static bool is_spent(const Search *search)
+bool search_is_spent(const Search *search)
 {
     return search->dead_ends >= (search->is_brief ? BRIEF_DEAD_END_LIMIT : DEAD_END_LIMIT) ||
            search->undecided >= UNDECIDED_LIMIT || search->depth >= DEPTH_LIMIT;
-}
-
-static bool reroute(Plan *plan, uint32_t slot)
-{
-    Plan kept = plan_copy(plan);
-    if (plan_reroute(&kept, slot, true)) {
-        *plan = kept;
-        return true;
-    }
-    return !plan->slots.items[slot].adopted && plan_reroute(plan, slot, false);
-}
-
-/* What a repair is made for must not be swept away with the old route. */
-static Plan copy_keeping(const Plan *plan, uint32_t time)
-{
-    Plan copy = plan_copy(plan);
-    Act *act = &copy.acts.items[time];
-    if (act->route_of != NO_SLOT && !act_touch(act, act->route_of)->creates)
-        act->route_of = NO_SLOT;
-    return copy;
-}
-
-typedef struct Addition {
-    uint32_t count;
-    uint32_t time;
-    bool shares_parents;
-    bool *has_shared;             /* set if some new row took a parent that the plan already had */
-    const Entity *renewed_parent; /* of which the new rows share a new one */
-} Addition;
-
-static bool add_rows(Search *search, const Plan *plan, Shortage shortage, Addition addition)
-{
-    Plan repaired = copy_keeping(plan, shortage.time);
-    PUSH(plan->arena, repaired.added, shortage.entity->index);
-    repaired.shares_parents = addition.shares_parents;
-    repaired.has_shared_parent = false;
-    repaired.renewed_parent = addition.renewed_parent;
-    repaired.adopts = false;
-    for (uint32_t i = 0, slot; i < addition.count; i++)
-        if (!plan_add_row(&repaired, shortage.entity,
-                          addition.time + repaired.acts.count - plan->acts.count, &slot)) {
-            search->is_too_long |= repaired.acts.count > ARRANGEMENT_LIMIT;
-            return false;
-        }
-    *addition.has_shared |= repaired.has_shared_parent;
-    repaired.shares_parents = true;
-    return !is_spent(search) && pursue(search, &repaired);
-}
-
-/* The new rows may have to share one parent with the plan's, and not another. */
-static bool add_half_related_rows(Search *search, const Plan *plan, Shortage shortage,
-                                  Addition addition)
-{
-    EACH (creator, shortage.entity->creators) {
-        Vias references = search->work->catalog->commands[(*creator)->command->index].references;
-        for (uint32_t i = 0; references.count > 1 && i < references.count; i++) {
-            addition.renewed_parent = references.items[i].entity;
-            if (add_rows(search, plan, shortage, addition))
-                return true;
-        }
-    }
-    return false;
-}
-
-static bool delete_row(Search *search, const Plan *plan, Shortage shortage)
-{
-    EACH (deleter, search->work->catalog->entities[shortage.entity->index].deleters) {
-        Plan repaired = copy_keeping(plan, shortage.time);
-        if (!is_spent(search) &&
-            plan_add_writer(&repaired, *deleter, shortage.surplus, shortage.time,
-                            (Repetition){1, NULL}, NULL) &&
-            pursue(search, &repaired))
-            return true;
-    }
-    return false;
-}
-
-static bool mend_shortage(Search *search, const Plan *plan, Shortage shortage)
-{
-    if (shortage.surplus != NO_SLOT)
-        return delete_row(search, plan, shortage);
-    uint32_t planned = 0;
-    for (uint32_t slot = 0; slot < plan->slots.count; slot++)
-        planned += plan->slots.items[slot].entity == shortage.entity &&
-                   !plan->slots.items[slot].adopted && plan_state(plan, slot, shortage.time);
-    uint32_t held = store_rows(plan->script->world.store, shortage.entity).count;
-    uint32_t most = shortage.count > planned ? shortage.count - planned : 1;
-    uint32_t fewest = most > held ? most - held : most;
-    /* A stored reference was sent to an earlier act, so its row has to come first of all. */
-    bool is_stored = shortage.reference && shortage.reference->root != ROOT_INPUT;
-    bool may_come_first = !shortage.reference && shortage.time > 0;
-    uint32_t time = is_stored ? 0 : shortage.time;
-    bool has_shared = false;
-    return add_rows(search, plan, shortage, (Addition){fewest, time, true, &has_shared, NULL}) ||
-           (fewest != most &&
-            add_rows(search, plan, shortage, (Addition){most, time, true, &has_shared, NULL})) ||
-           (may_come_first &&
-            add_rows(search, plan, shortage, (Addition){most, 0, true, &has_shared, NULL})) ||
-           (has_shared &&
-            add_rows(search, plan, shortage, (Addition){most, time, false, &has_shared, NULL})) ||
-           (has_shared && add_half_related_rows(search, plan, shortage,
-                                                (Addition){most, time, true, &has_shared, NULL}));
-}
-
-static bool mend_state(Search *search, const Plan *plan, const Slack *slack, const Value *wanted)
-{
-    Plan repaired = copy_keeping(plan, slack->time);
-    Slot *slot = &repaired.slots.items[slack->slot];
-    if (slot->state_repairs++ >= STATE_REPAIR_LIMIT)
-        return false;
-    Pin pin = {.slot = slack->slot};
-    PUSH(plan->arena, pin.wanted, entity_state(slot->entity, wanted->text));
-    act_pin(&repaired, &repaired.acts.items[slack->time], pin);
-    return reroute(&repaired, slack->slot) && pursue(search, &repaired);
-}
-
-/* How many steps take a counter from what it holds to what is wanted; 0 if they lead away. */
-static uint32_t steps_to(Search *search, const Value *held, const Value *wanted, Number step)
-{
-    Number distance;
-    Number steps;
-    Number covered;
-    if (held->kind != VALUE_NUMBER || wanted->kind != VALUE_NUMBER || !held->is_plain ||
-        !number_subtract(wanted->number, held->number, &distance) ||
-        (distance.units < 0) != (step.units < 0) ||
-        !number_divide(distance, step, 0, ROUND_DOWN, &steps) ||
-        !number_multiply(steps, step, &covered))
-        return 0;
-    Wide count = steps.units + (number_compare(covered, distance) != 0);
-    search->is_too_long |= count > ARRANGEMENT_LIMIT;
-    return count > ARRANGEMENT_LIMIT ? 0 : (uint32_t)count;
-}
-
-static bool add_writer(Search *search, const Plan *plan, const Slack *slack, const Outcome *writer,
-                       Repetition repetition, const State *state)
-{
-    Plan repaired = copy_keeping(plan, slack->time);
-    PUSH(plan->arena, repaired.mended, (Mended){slack->slot, slack->field->index});
-    return !is_spent(search) &&
-           plan_add_writer(&repaired, writer, slack->slot, slack->time, repetition, state) &&
-           reroute(&repaired, slack->slot) && pursue(search, &repaired);
-}
-
-static uint32_t length_of(const Value *list)
-{
-    return list->kind == VALUE_LIST ? list->list.count : 0;
-}
-
-typedef struct Mismatch {
-    const Slack *slack;
-    const Value *held;
-    const Value *wanted;
-} Mismatch;
-
-/* 0 if the outcome's write cannot help, or belongs to the other pass. A literal that is not the
- * wanted one comes second: other values than the diagnosis's may do as well. */
-static uint32_t helpful_runs(Search *search, const Outcome *writer, Mismatch mismatch,
-                             bool is_second_pass)
-{
-    const Field *field = mismatch.slack->field;
-    const Assignment *write =
-        assignments_find(model_effect(&search->work->model, writer)->sets, field->name);
-    Number step;
-    if (!write || write->source->kind == SOURCE_GENERATED)
-        return write && is_second_pass && value_is_absent(mismatch.held);
-    if (source_step(write->source, field, &step))
-        return is_second_pass ? 0 : steps_to(search, mismatch.held, mismatch.wanted, step);
-    if (write->source->kind == SOURCE_APPEND && !is_second_pass &&
-        length_of(mismatch.wanted) > length_of(mismatch.held))
-        return steps_to(search, value_integer(search->work->solving, length_of(mismatch.held)),
-                        value_integer(search->work->solving, length_of(mismatch.wanted)),
-                        number_of(1));
-    bool is_fixed = write->source->kind == SOURCE_LITERAL || write->source->kind == SOURCE_CLEARED;
-    const Value *fixed = write->source->literal ? write->source->literal : value_null();
-    if (!is_fixed || value_equal(fixed, mismatch.wanted))
-        return !is_second_pass;
-    return is_second_pass && !value_equal(fixed, mismatch.held);
-}
-
-static const Source *written_source(const Search *search, const Outcome *writer, const Field *field)
-{
-    const Assignment *write =
-        assignments_find(model_effect(&search->work->model, writer)->sets, field->name);
-    return write ? write->source : NULL;
-}
-
-static bool divides(Number step, Number distance)
-{
-    Number steps;
-    Number covered;
-    return (distance.units < 0) == (step.units < 0) &&
-           number_divide(distance, step, 0, ROUND_DOWN, &steps) &&
-           number_multiply(steps, step, &covered) && number_compare(covered, distance) == 0;
-}
-
-/* Where this writer's steps miss the wanted value: the most of them that leave a distance which
- * another writer's steps cover exactly. 0 if there is no such mix. */
-static uint32_t runs_before_another(const Search *search, const Outcome *writer, Mismatch mismatch,
-                                    uint32_t runs)
-{
-    enum { MIX_LIMIT = 32 };
-    const Field *field = mismatch.slack->field;
-    const Entity *entity = writer->entity;
-    Number step;
-    Number rest;
-    if (!source_step(written_source(search, writer, field), field, &step) ||
-        !number_subtract(mismatch.wanted->number, mismatch.held->number, &rest) ||
-        divides(step, rest))
-        return 0;
-    for (uint32_t fewer = runs; fewer > 0 && runs - fewer < MIX_LIMIT; fewer--)
-        EACH (other, entity->writers[field->index]) {
-            const Source *source = written_source(search, *other, field);
-            Number other_step;
-            Number left;
-            if (source && source_step(source, field, &other_step) &&
-                number_multiply(step, number_of(fewer), &left) &&
-                number_subtract(rest, left, &left) && divides(other_step, left))
-                return fewer;
-        }
-    return 0;
-}
-
-/* The ways to repeat a writer, the likeliest first. One that adds an input is tried once with any
- * amount, and then as often as it takes by ones. */
-static size_t list_repetitions(Search *search, const Outcome *writer, Mismatch mismatch,
-                               bool is_second_pass, Repetition ways[2])
-{
-    const Field *field = mismatch.slack->field;
-    const Source *source = written_source(search, writer, field);
-    uint32_t runs = helpful_runs(search, writer, mismatch, is_second_pass);
-    if (!runs)
-        return 0;
-    uint32_t mixed = runs_before_another(search, writer, mismatch, runs);
-    Number step;
-    const Field *amount = source_amount(source, writer->command, field, &step);
-    uint32_t ones = amount ? steps_to(search, mismatch.held, mismatch.wanted, step) : 0;
-    size_t count = 0;
-    if (mixed)
-        ways[count++] = (Repetition){mixed, NULL};
-    ways[count++] = (Repetition){runs, NULL};
-    if (ones > 1 && !mixed)
-        ways[count++] = (Repetition){ones, amount};
-    return count;
-}
-
-static bool try_writers(Search *search, const Plan *plan, Mismatch mismatch, bool is_second_pass)
-{
-    const Slack *slack = mismatch.slack;
-    const Entity *entity = plan->slots.items[slack->slot].entity;
-    const State *state = plan_state(plan, slack->slot, slack->time);
-    EACH (writer, entity->writers[slack->field->index]) {
-        if (!(*writer)->instance_input || (*writer)->entity != entity)
-            continue;
-        Repetition ways[2];
-        size_t count = list_repetitions(search, *writer, mismatch, is_second_pass, ways);
-        bool may_wait = !(*writer)->transition && state != entity->initial;
-        for (size_t i = 0; i < count; i++)
-            if (add_writer(search, plan, slack, *writer, ways[i], NULL) ||
-                (may_wait && add_writer(search, plan, slack, *writer, ways[i], state)))
-                return true;
-    }
-    return false;
-}
-
-static bool try_creators(Search *search, const Plan *plan, Mismatch mismatch, bool is_second_pass)
-{
-    uint32_t index = mismatch.slack->slot;
-    Slot slot = plan->slots.items[index];
-    const Outcome *current = NULL;
-    EACH (act, plan->acts)
-        if (act->route_of == index && act_touch(act, index)->creates)
-            current = act->outcome;
-    if (!current || slot.creator)
-        return false;
-    EACH (creator, slot.entity->creators) {
-        bool is_own = (*creator)->action == ACTION_CREATES && (*creator)->entity == slot.entity;
-        if (*creator == current || is_spent(search) ||
-            !(is_own ? helpful_runs(search, *creator, mismatch, is_second_pass) : is_second_pass))
-            continue;
-        Plan repaired = copy_keeping(plan, mismatch.slack->time);
-        repaired.slots.items[index].creator = *creator;
-        if (plan_reroute(&repaired, index, false) && pursue(search, &repaired))
-            return true;
-    }
-    return false;
-}
-
-static bool mend_field(Search *search, const Plan *plan, Mismatch mismatch)
-{
-    unsigned earlier = 0;
-    EACH (mended, plan->mended)
-        earlier +=
-            mended->slot == mismatch.slack->slot && mended->field == mismatch.slack->field->index;
-    for (int pass = 0; pass < 2; pass++)
-        if (try_creators(search, plan, mismatch, pass) ||
-            (earlier < MENDS_PER_FIELD && try_writers(search, plan, mismatch, pass)))
-            return true;
-    return false;
-}
-
-/* The order of preference is the order of reluctance: a value that an input already chooses gains
- * least from another writer, and a change of state is the cheapest repair. */
-static void prefer_the_plan(Terms *terms)
-{
-    Solver *solver = terms->solver;
-    EACH (shortage, terms->shortages)
-        solver_prefer(solver, formula_not(solver, shortage->flag));
-    for (int rank = 0; rank < 3; rank++)
-        EACH (slack, terms->slacks)
-            if (rank == (slack->field->index == SLOT_STATE ? 2 : !slack->is_chosen))
-                solver_prefer(solver, slack->unchanged);
-}
-
-static const Slack *first_mismatch(Terms *terms)
-{
-    const Slack *state = NULL;
-    EACH (slack, terms->slacks) {
-        if (solver_holds(terms->solver, slack->unchanged))
-            continue;
-        if (slack->field->index != SLOT_STATE)
-            return slack;
-        state = state ? state : slack;
-    }
-    return state;
-}
-
-/* Tries the repairs for the first thing that the diagnosis changed. If they fail, *excluded keeps
- * the next diagnosis from proposing the same. */
-static bool mend_first(Search *search, const Plan *plan, Terms *terms, const Formula **excluded)
-{
-    Solver *solver = terms->solver;
-    EACH (shortage, terms->shortages)
-        if (solver_holds(solver, shortage->flag)) {
-            *excluded = formula_not(solver, shortage->flag);
-            return mend_shortage(search, plan, *shortage);
-        }
-    const Slack *slack = first_mismatch(terms);
-    if (!slack)
-        return false;
-    Mismatch mismatch = {slack, solver_value(solver, slack->held),
-                         solver_value(solver, slack->free)};
-    if (slack->field->index != SLOT_STATE) {
-        *excluded = slack->unchanged;
-        return mend_field(search, plan, mismatch);
-    }
-    *excluded = formula_differ(solver, slack->free,
-                               term_constant(solver, slack->field->type, mismatch.wanted));
-    return mend_state(search, plan, slack, mismatch.wanted);
-}
-
-static bool repair(Search *search, const Plan *plan)
-{
-    Terms *terms = terms_new(plan, true);
-    terms_constrain(terms);
-    if (terms->slacks.count == 0 && terms->shortages.count == 0)
-        return false;
-    prefer_the_plan(terms);
-    for (unsigned round = 0; round < DIAGNOSIS_LIMIT && !is_spent(search); round++) {
-        const Formula *excluded = NULL;
-        SolveAnswer answer = solver_solve(terms->solver);
-        search->undecided += answer == SOLVE_UNKNOWN;
-        if (answer != SOLVE_WITNESS)
-            return false;
-        if (mend_first(search, plan, terms, &excluded))
-            return true;
-        if (!excluded)
-            return false;
-        solver_require(terms->solver, excluded);
-    }
-    return false;
 }
 
 static bool only_the_last_act_is_constrained(const Plan *plan)
@@ -415,7 +25,7 @@ static bool only_the_last_act_is_constrained(const Plan *plan)
     return true;
 }
 
-static bool pursue(Search *search, Plan *plan)
+bool search_pursue(Search *search, Plan *plan)
 {
     Arena *solving = search->work->solving;
     ArenaMark mark = arena_mark(solving);
@@ -433,7 +43,8 @@ static bool pursue(Search *search, Plan *plan)
             search->undecided += answer == SOLVE_UNKNOWN;
             search->is_hopeless = !terms->read_rows && only_the_last_act_is_constrained(plan);
             arena_rewind(solving, mark);
-            bool is_repaired = search->repairs && !search->is_hopeless && repair(search, plan);
+            bool is_repaired =
+                search->repairs && !search->is_hopeless && search_repair(search, plan);
             rehearsal = is_repaired ? REHEARSAL_PASSED : REHEARSAL_FAILED;
             break;
         }
@@ -456,13 +67,13 @@ static bool attempt(Search *search, Plan *plan, bool repairs)
     search->repairs = repairs;
     search->dead_ends = 0;
     search->blamed = NULL;
-    if (search->is_hopeless || is_spent(search) || !plan_start(plan)) {
+    if (search->is_hopeless || search_is_spent(search) || !plan_start(plan)) {
         search->is_too_long |= plan->acts.count > ARRANGEMENT_LIMIT;
         search->is_too_deep |= plan->is_too_deep;
         return false;
     }
     search->has_started = true;
-    return pursue(search, plan);
+    return search_pursue(search, plan);
 }
 
 static bool attempt_fresh(Search *search, Plan blank)
