@@ -33,6 +33,8 @@ static ScenarioResult run_steps(const Tracer *tracer, const Model *model, Choice
 /* If the steps tell the two apart, cuts them after the one that does. */
 static bool tell_apart(const Tracer *tracer, Steps *steps)
 {
+    if (steps->count == 0)
+        return false;
     ScenarioResult result = run_steps(tracer, tracer->mutant, CHOICES_USUAL, *steps);
     Steps cut = {steps->items, result.step + 1, result.step + 1};
     if (result.status != STATUS_FAILED ||

@@ -89,7 +89,7 @@ const Term *terms_param(Terms *terms, const Field *param);
 const Term *terms_path(const TermScope *scope, const Path *path);
 const Term *terms_slot(const TermScope *scope, const Field *slot);
 const Term *terms_source(const TermScope *scope, const Source *source, const Field *target);
-const Formula *terms_guard(const TermScope *scope, const Outcome *outcome, const Guard *guard,
+const Formula *terms_guard(const TermScope *base, const Outcome *outcome, const Guard *guard,
                            Truth truth);
 /* The reference names a row. */
 const Formula *terms_resolves(const TermScope *scope, Via via);

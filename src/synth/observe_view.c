@@ -57,8 +57,9 @@ static void equate_params(const Env *env, const Pred *pred, const Value **values
     if (pred->kind != PRED_COMPARE || pred->comparison == CMP_NE)
         return;
     const Path *param = whole_param(&pred->right) ? pred->right.path : whole_param(&pred->left);
-    const Operand *other = param == pred->right.path ? &pred->left : &pred->right;
-    const Value *value = param ? eval_operand(env, other) : NULL;
+    if (!param)
+        return;
+    const Value *value = eval_operand(env, param == pred->right.path ? &pred->left : &pred->right);
     if (!value_is_absent(value) && !values[param->index])
         values[param->index] = value;
 }

@@ -47,7 +47,7 @@ static bool arrange_subject(Plan *plan, Act *act, uint32_t *time)
     bool acts = guide && guide->instance_input;
     const Entity *entity = acts ? guide->entity : act->command->subject_entity;
     if (goal->subject == SUBJECT_TAKEN)
-        return arrange_taken_identity(plan, act, time);
+        return guide && arrange_taken_identity(plan, act, time);
     if (goal->subject != SUBJECT_ARRANGED || !entity || (guide && guide->action == ACTION_CREATES))
         return true;
     /* A refusal shows most against a row that the command would otherwise have changed. */

@@ -357,7 +357,7 @@ Rehearsal plan_rehearse(Plan *plan, Terms *terms, Reached *reached, uint32_t *as
         stage.script.clock = plan_clock(plan, index);
         if (is_done_by_binding(&stage, index))
             continue;
-        if (is_spoilt_by_binding(&stage, act)) {
+        if (stage.stirrer && is_spoilt_by_binding(&stage, act)) {
             *astray = (uint32_t)(stage.stirrer - plan->acts.items);
             return taught(learn(stage.stirrer, LESSON_UNHEARD));
         }
