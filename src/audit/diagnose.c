@@ -1,8 +1,19 @@
 #include "audit/diagnose.h"
 
+/* Which of the baseline's scenarios run on the mutant. The fixed ones always do. */
+typedef enum Sweep { SWEEP_FIXED, SWEEP_ALTERED, SWEEP_ALL } Sweep;
+
+/* A scenario that the mutant's own suite holds unchanged was written to pass on it. */
+static bool is_swept(const Diagnosis *diagnosis, Sweep sweep, const Scenario *scenario)
+{
+    return sweep == SWEEP_ALL ||
+           (sweep == SWEEP_ALTERED && (scenarios_find(diagnosis->delta->changed, scenario->id) ||
+                                       scenarios_find(diagnosis->delta->removed, scenario->id)));
+}
+
 /* The scenarios that fail on the mutant. One that ends otherwise without passing is no catch, but a
  * fixed one still counts against a clean score, so it is added to `trials`. */
-static Scenarios find_catches(const Diagnosis *diagnosis, const Watch *watch, bool only_fixed,
+static Scenarios find_catches(const Diagnosis *diagnosis, const Watch *watch, Sweep sweep,
                               Trials *trials)
 {
     const Audit *audit = diagnosis->audit;
@@ -14,7 +25,7 @@ static Scenarios find_catches(const Diagnosis *diagnosis, const Watch *watch, bo
     EACH (each, readers) {
         const Scenario *reader = *each;
         bool is_fixed = trials && audit_is_fixed(audit, reader);
-        if (only_fixed && !is_fixed)
+        if (!is_fixed && !is_swept(diagnosis, sweep, reader))
             continue;
         Observation observed = {0};
         if (is_fixed)
@@ -163,13 +174,17 @@ void diagnose_mutant(const Diagnosis *diagnosis, bool suite_fails, Trials *trial
     const Audit *audit = diagnosis->audit;
     const AuditRequest *request = &audit->request;
     uint32_t synthesized_trials = trials->count;
-    bool needs_every_catch = request->shows_catches || !suite_fails;
+    /* Where a proof or a cause hangs on the catches, nothing is taken on trust. */
+    Sweep sweep = !suite_fails              ? SWEEP_ALL
+                  : !request->shows_catches ? SWEEP_FIXED
+                  : request->forgoes_reuse  ? SWEEP_ALL
+                                            : SWEEP_ALTERED;
     Scenarios catches = {0};
-    if (needs_every_catch || request->authored.count)
-        catches = find_catches(diagnosis, audit->watch, !needs_every_catch, trials);
+    if (sweep != SWEEP_FIXED || request->authored.count)
+        catches = find_catches(diagnosis, audit->watch, sweep, trials);
     Scenarios leads = catches;
     if (request->scored_suite && !any_fails_beyond_names(diagnosis, catches))
-        leads = find_catches(diagnosis, audit->synthesized, false, NULL);
+        leads = find_catches(diagnosis, audit->synthesized, SWEEP_ALL, NULL);
     Proof proof = find_proof(diagnosis, suite_fails, leads);
     diagnosis->mutant->proof = kept_proof(diagnosis->worker, proof);
     if (proof.kind)

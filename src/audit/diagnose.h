@@ -10,6 +10,7 @@ typedef struct Diagnosis {
     const Site *site;
     const Model *model;
     MutantResult *mutant;
+    const SuiteDelta *delta;
 } Diagnosis;
 
 /* `suite_fails` if the mutant's own suite fails on the original. Adds a trial for each fixed

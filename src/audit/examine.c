@@ -108,8 +108,9 @@ bool examine_mutant(const Audit *audit, Worker *worker, size_t index, Examinatio
         record_refusals(worker, &examination->delta, mutant);
         suite_fails = try_mutant_suite(audit, worker, examination, mutant);
     }
-    diagnose_mutant(&(Diagnosis){audit, worker, site, examination->model, mutant}, suite_fails,
-                    &examination->evidence.trials);
+    diagnose_mutant(
+        &(Diagnosis){audit, worker, site, examination->model, mutant, &examination->delta},
+        suite_fails, &examination->evidence.trials);
     if (request->shows_catches)
         record_failing_step(audit, worker, examination, mutant);
     return true;

@@ -1,5 +1,8 @@
 #include "model/model.h"
 
+#include <stdlib.h>
+#include <string.h>
+
 static void patch_set(Arena *arena, Patch *patch, const Rule *rule, const void *replacement)
 {
     for (uint32_t i = 0; i < patch->count; i++) {
@@ -122,13 +125,17 @@ bool model_held_states(Arena *arena, const Model *model, const Outcome *outcome,
     return true;
 }
 
+static int compare_to_holder(const void *actor, const void *item)
+{
+    const Actor *holder = *(const Actor *const *)item;
+    return actor == holder ? 0 : strcmp(((const Actor *)actor)->name, holder->name);
+}
+
 bool model_grants(const Model *model, const Actor *actor, const Command *command)
 {
     Actors holders = model_holders(model, command);
-    EACH (holder, holders)
-        if (*holder == actor)
-            return true;
-    return false;
+    return actor && holders.count &&
+           bsearch(actor, holders.items, holders.count, sizeof *holders.items, compare_to_holder);
 }
 
 bool model_is_system_issued(const Model *model, const Command *command)

@@ -55,6 +55,7 @@ static inline Outcomes model_branches(const Model *model, const Command *command
     return *(const Outcomes *)model_read(model, &command->branches);
 }
 
+/* In byte order of name. */
 static inline Actors model_holders(const Model *model, const Command *command)
 {
     return *(const Actors *)model_read(model, &command->holders);
