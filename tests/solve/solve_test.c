@@ -366,9 +366,10 @@ typedef struct Boxes {
 
 static const Term *box_head(const TermScope *scope, const Path *path)
 {
+    const Boxes *boxes = scope->context;
     if (path->root == ROOT_ROW)
-        return ((const Term *const *)scope->row)[path->index];
-    return input(&((const Boxes *)scope->context)->bench, path->head);
+        return boxes->slots[scope - boxes->rows][path->index];
+    return input(&boxes->bench, path->head);
 }
 
 static size_t all_boxes(const TermScope *scope, const Entity *entity, const TermScope *const **rows)
@@ -388,7 +389,7 @@ static Boxes *boxes_new(Arena *arena, const char *selector)
         boxes->slots[i][0] = term_constant(solver, field_of(&boxes->bench, "id")->type, identity);
         boxes->slots[i][2] = term_variable(solver, type_primitive(TYPE_INTEGER),
                                            value_integer(arena, 1), SPELL_INPUT);
-        boxes->rows[i] = (TermScope){box_head, all_boxes, boxes, .row = boxes->slots[i]};
+        boxes->rows[i] = (TermScope){.head = box_head, .rows = all_boxes, .context = boxes};
         boxes->pointers[i] = &boxes->rows[i];
     }
     return boxes;
