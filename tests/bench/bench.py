@@ -15,6 +15,8 @@ from shapes import write_shape
 
 # The smaller size of each shape. The larger is ten times that.
 SIZES = {"domains": 250, "fields": 20, "refusals": 5, "lifecycle": 5, "chain": 3, "actors": 20, "events": 100}
+# Where a route's job is quadratic and slow, the shape's sizes are divided by this.
+SHRUNK = {("domains", "process"): 5, ("actors", "process"): 5}
 LARGE_OUTCOMES = 2500
 MEDIUM_OUTCOMES = 500
 HEADLINE_REPEATS = 3
@@ -100,26 +102,17 @@ def audit_row(name: str, options: str, mutants: int, cost: Cost) -> Row:
     return [name, options, figure(mutants), duration(cost.seconds), figure(rate), figure(cost.megabytes)]
 
 
-def measure_routes(bench: Bench, name: str, subject: Subject) -> None:
-    note(name)
-    for route in bench.routes:
-        subject.cost(route)
-
-
 def cost_cell(cost: Cost | None) -> str:
     return f"{figure(cost.seconds * 1000)} / {figure(cost.megabytes)}" if cost else TOO_SLOW
 
 
-def costs_table(bench: Bench, subjects: dict[str, Subject]) -> str:
-    rows = [[name, *(cost_cell(s.cost(route)) for route in bench.routes)] for name, s in subjects.items()]
-    return table(["ms / MB", *bench.routes], rows)
-
-
 def real(bench: Bench) -> dict[str, str]:
     rows = []
+    costs = []
     ratios = {}
     for name, subject in bench.real.items():
-        measure_routes(bench, name, subject)
+        note(name)
+        costs.append([name, *(cost_cell(subject.cost(route)) for route in bench.routes)])
         run, audit = subject.cost("run"), subject.cost("audit")
         if not run or not audit:
             raise TooSlow
@@ -131,7 +124,7 @@ def real(bench: Bench) -> dict[str, str]:
     if "corpus/inbox" in bench.real:
         bench.pack_goal(bench.real["corpus/inbox"], "corpus/inbox", 10)
     header = ["Input", "Outcomes", "Mutants", "Audit", "Mutants a second", "Peak MB", "Against `run`"]
-    return {"real audits": table(header, rows), "real routes": costs_table(bench, bench.real)}
+    return {"real audits": table(header, rows), "real routes": table(["ms / MB", *bench.routes], costs)}
 
 
 def growth_cell(route: str, small: Subject, large: Subject) -> tuple[str, bool]:
@@ -139,28 +132,31 @@ def growth_cell(route: str, small: Subject, large: Subject) -> tuple[str, bool]:
     if not before or not after:
         return f"**{TOO_SLOW}**", False
     time, memory = after.seconds / before.seconds, after.megabytes / before.megabytes
-    text = f"{figure(time)} / {figure(memory)}"
+    text = f"{time:.1f} / {memory:.1f}"
     is_met = max(time, memory) <= MOST_GROWTH
     if not is_met and (size := ROUTES[route].size):
         job = size(large) / size(small)
-        text += f" ({figure(max(time, memory) / job)})"
+        text += f" ({max(time, memory) / job:.2f})"
         is_met = max(time, memory) <= MOST_GROWTH_PER_UNIT * job
     return text if is_met else f"**{text}**", is_met
 
 
 def shapes(bench: Bench) -> dict[str, str]:
-    subjects = {}
+    costs: list[Row] = []
     growth = []
     misses = 0
     for shape, size in bench.sizes.items():
-        pair = {f"{shape} {n:,}": bench.generated(shape, n) for n in (size, size * 10)}
-        for name, subject in pair.items():
-            measure_routes(bench, name, subject)
-        subjects.update(pair)
-        small, large = pair.values()
-        cells = [growth_cell(route, small, large) for route in bench.routes]
+        by_size = []
+        for n in (size, size * 10):
+            note(f"{shape} {n}")
+            subjects = {route: bench.generated(shape, n // SHRUNK.get((shape, route), 1)) for route in bench.routes}
+            marked = (cost_cell(s.cost(route)) + " †" * ((shape, route) in SHRUNK) for route, s in subjects.items())
+            costs.append([f"{shape} {n:,}", *marked])
+            by_size.append(subjects)
+        cells = [growth_cell(route, by_size[0][route], by_size[1][route]) for route in bench.routes]
         misses += sum(not is_met for _, is_met in cells)
-        job = [large.job.suite_units / small.job.suite_units, large.job.units / small.job.units]
+        small, large = (bench.generated(shape, n).job for n in (size, size * 10))
+        job = [large.suite_units / small.suite_units, large.units / small.units]
         growth.append([f"{shape} {size:,} to {size * 10:,}", " / ".join(map(figure, job)), *(t for t, _ in cells)])
     if bench.sizes.get("domains") == LARGE_OUTCOMES // 10:
         bench.pack_goal(bench.generated("domains", LARGE_OUTCOMES), f"{LARGE_OUTCOMES:,} outcomes", 200)
@@ -168,7 +164,7 @@ def shapes(bench: Bench) -> dict[str, str]:
     what = f"Shapes and routes where 10× the size costs at most {MOST_GROWTH}×, or {MOST_GROWTH_PER_UNIT}× a unit"
     bench.goals.add(what, f"{total - misses} of {total}", "all", not misses)
     return {
-        "shape routes": costs_table(bench, subjects),
+        "shape routes": table(["ms / MB", *bench.routes], costs),
         "growth": table(["time / memory", "suite's job / audit's job", *bench.routes], growth),
     }
 

@@ -107,6 +107,11 @@ def figure(number: float) -> str:
     return f"{number:,.0f}" if number >= 9.95 else f"{number:#.2g}"
 
 
+def ratio(number: float) -> str:
+    """A digit more, since it is compared with a goal."""
+    return f"{number:,.0f}" if number >= 99.95 else f"{number:#.3g}"
+
+
 def duration(seconds: float) -> str:
     return f"{figure(seconds * 1000)} ms" if seconds < 0.9995 else f"{seconds:,.2f} s"
 
@@ -125,10 +130,10 @@ class Goals:
         self.rows.append([what, measured, goal, "met" if is_met else "**missed**"])
 
     def at_least(self, what: str, measured: float, goal: float, unit: str = "×") -> None:
-        self.add(what, figure(measured) + unit, f"at least {goal:,g}{unit}", measured >= goal)
+        self.add(what, ratio(measured) + unit, f"at least {goal:,g}{unit}", measured >= goal)
 
     def at_most(self, what: str, measured: float, goal: float, unit: str = "×") -> None:
-        self.add(what, figure(measured) + unit, f"at most {goal:,g}{unit}", measured <= goal)
+        self.add(what, ratio(measured) + unit, f"at most {goal:,g}{unit}", measured <= goal)
 
     def table(self) -> str:
         return table(["Figure", "Measured", "Goal", ""], self.rows)
