@@ -24,6 +24,11 @@ Strings generated_specs(Arena *arena, const char *kind)
     return paths;
 }
 
+Strings own_specs(Arena *arena)
+{
+    return entries(arena, "tests/specs");
+}
+
 Strings shared_specs(Arena *arena)
 {
     static const char *const folders[] = {"../shared/corpus", "../shared/cases"};

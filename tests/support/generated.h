@@ -8,3 +8,5 @@
 Strings generated_specs(Arena *arena, const char *kind);
 /* Every specification of the corpus and the cases. Skips the running test if they are missing. */
 Strings shared_specs(Arena *arena);
+/* Those in tests/specs, which use what the corpus does not. */
+Strings own_specs(Arena *arena);

@@ -150,9 +150,17 @@ static void generated_mutants_reuse_exactly_and_pass_their_own_suites(void **sta
     check_mutants(generated_specs(*state, "mixed"), 11);
 }
 
+static void own_specifications_pass_on_both_interpreters_and_reuse_exactly(void **state)
+{
+    Strings paths = own_specs(*state);
+    check_baselines(paths);
+    check_mutants(paths, 5);
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
+        ARENA_TEST(own_specifications_pass_on_both_interpreters_and_reuse_exactly),
         ARENA_TEST(shared_baselines_pass_on_both_interpreters),
         ARENA_TEST(generated_baselines_pass_on_both_interpreters),
         ARENA_TEST(shared_mutants_reuse_exactly_and_pass_their_own_suites),
