@@ -159,6 +159,21 @@ static void require_unheard(const Scope *scope, const Act *act)
     solver_require(terms->solver, some);
 }
 
+/* No request can name an identity that is yet to be minted. */
+static void require_no_foresight(Terms *terms, uint32_t index, const Term *input, const Type *type)
+{
+    const Plan *plan = terms->plan;
+    for (; index < plan->acts.count; index++)
+        EACH (touch, plan->acts.items[index].touches) {
+            if (!touch->creates ||
+                plan->slots.items[touch->slot].entity->slots.items->type != type_required(type))
+                continue;
+            const Term *identity = identity_after(scope_of_act(terms, index), touch->slot);
+            if (placeholder_slot(solver_value(terms->solver, identity)) != NO_SLOT)
+                solver_require(terms->solver, formula_differ(terms->solver, input, identity));
+        }
+}
+
 static unsigned act_lessons(const Act *act)
 {
     return act->lessons | (act->kind == ACT_INVOKED ? LESSON_GUIDE | LESSON_ALL_EARLIER : 0);
@@ -207,7 +222,7 @@ static void constrain_act(Terms *terms, uint32_t index)
         require_unheard(scope, act);
     if (lessons & LESSON_INPUTS)
         EACH (input, act->inputs)
-            terms_input(terms, index, input);
+            require_no_foresight(terms, index, terms_input(terms, index, input), input->type);
     if (act->kind == ACT_INVOKED)
         require_invocation(scope, act);
     EACH (touch, act->touches) {

@@ -20,6 +20,7 @@ struct Goal {
     const Command *command;
     const Outcome *guide;   /* the branch whose guard is to hold; may be NULL */
     const Outcome *outcome; /* what answers; NULL is that no branch does */
+    const Outcome *rival;   /* a later branch whose guard is to hold as well; may be NULL */
     bool only_reaches;      /* selection need only consult the guide; any branch may answer */
     bool takes_any_answer;
     SubjectNeed subject;
@@ -63,6 +64,7 @@ typedef struct Reached {
     bool is_hopeless;  /* no rows could help */
     bool was_arranged; /* the rows were there, and the request was the trouble */
     bool needs_broken_invariant;
+    bool refuses_twins;       /* rows that were all alike could not be made */
     const Outcome *undecided; /* the latest branch whose guard was unknown in a rehearsal */
 } Reached;
 
@@ -79,6 +81,8 @@ bool entity_has_parents(const Work *work, const Entity *entity);
 Solver *terms_solver(Terms *terms);
 const TermScope *terms_scope(Terms *terms);
 const TermScope *terms_other_scope(Terms *terms, uint32_t other);
+/* In which ROOT_ROW is the row that the plan puts in this reference; NULL if it puts none. */
+const TermScope *terms_referent_scope(Terms *terms, Via via);
 /* Before the prelude, and reading its input. */
 const TermScope *terms_prelude_scope(Terms *terms);
 /* As terms_scope, but with this term in one slot of the prelude's row. */

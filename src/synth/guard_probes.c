@@ -293,6 +293,7 @@ void probe_overlap(Script *script, const Outcome *outcome)
 {
     Overlap overlap = {&script->work->model, outcome, neighbour_branch(script->work, outcome, 1)};
     Goal goal = goal_of_outcome(outcome);
+    goal.rival = overlap.second;
     goal.condition = both_hold;
     goal.data = &overlap;
     Reached reached;

@@ -153,6 +153,7 @@ static void write_outcome(Work *work, const Unit *unit)
         variation_breaks = probe_variations(&script, outcome, false);
         probe_kept_fields(&script, outcome, witness);
         probe_matched_rows(&script, outcome);
+        probe_referents(&script, outcome);
         probe_set_effects(&script, outcome);
         probe_hidden_fields(&script, outcome);
         if (outcome->action == ACTION_CREATES && outcome->entity->states.count > 1)

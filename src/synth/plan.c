@@ -238,11 +238,12 @@ const Field *command_input_at(const Command *command, const Path *path)
 /* The goal's own branch may be the one that answers for a reference that names no row. */
 static bool must_dangle(const Plan *plan, const Act *act, const Field *input)
 {
-    if (!act->is_last || !act->guide || act->guide->selector != SELECTOR_RELATED)
-        return false;
-    EACH (test, model_guard(&plan->script->work->model, act->guide)->related)
-        if (!test->predicate && command_input_at(act->command, test->via.path) == input)
-            return true;
+    const Outcome *branches[] = {act->guide, plan->goal->rival};
+    for (size_t i = 0; act->is_last && i < COUNT_OF(branches); i++)
+        if (branches[i] && branches[i]->selector == SELECTOR_RELATED)
+            EACH (test, model_guard(&plan->script->work->model, branches[i])->related)
+                if (!test->predicate && command_input_at(act->command, test->via.path) == input)
+                    return true;
     return false;
 }
 

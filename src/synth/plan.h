@@ -17,6 +17,7 @@ typedef struct Slot {
     const Entity *entity;
     const Row *adopted;     /* a row of the world, or NULL for one that an act creates */
     const Outcome *creator; /* NULL is the plainest */
+    uint32_t twins;         /* further rows that every act treats exactly as it does this one */
     uint8_t state_repairs;
     bool is_incidental; /* only the subject of an act that is there for its effect on a set */
 } Slot;

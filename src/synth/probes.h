@@ -30,6 +30,8 @@ bool probe_variations(Script *script, const Outcome *outcome, bool may_break_inv
 const Field *input_named_like(const Command *command, const Field *slot);
 /* The same for the row that a row set matches. */
 void probe_matched_rows(Script *script, const Outcome *outcome);
+/* The same for the row that a reference names. */
+void probe_referents(Script *script, const Outcome *outcome);
 /* Each flag and variant of the fields from `first` on, each Optional both ways, and each number low
  * and high. */
 Preds variations_of(Work *work, Root root, Fields fields, uint32_t first);

@@ -1,8 +1,11 @@
 /* Runs a plan on the interpreter, and learns from the first act that goes astray. */
-#include "synth/plan.h"
+#include "synth/arrange.h"
 
 /* The serials of inputs that the system picks for itself. */
 enum { FIRST_PICKED_SERIAL = 0x10000000 };
+
+/* Beyond the samples that any plan uses. */
+enum { FIRST_TWIN_SAMPLE = 0x200000 };
 
 typedef struct Stage {
     Plan *plan;
@@ -10,7 +13,9 @@ typedef struct Stage {
     Script script;
     const Row **rows; /* per slot: the row as it was created or adopted */
     Reached *reached;
-    Act *stirrer; /* the latest act whose bindings changed a row */
+    Act *stirrer;       /* the latest act whose bindings changed a row */
+    const Row ***twins; /* per slot: those of its twins */
+    uint32_t twin;      /* from 1, while an act is repeated for one */
 } Stage;
 
 /* Moves a solved value out of the solver's memory, with real identities for placeholders. NULL if
@@ -45,6 +50,17 @@ static const Value *solved(const Stage *stage, const Term *term, const Value *sa
     return value == sample ? sample : settle(stage, value);
 }
 
+static bool gives_identity(const Stage *stage, const Act *act, const Field *input)
+{
+    if (act->kind == ACT_ESTABLISH)
+        return input->index == SLOT_IDENTITY;
+    const Source *source = act->outcome->action == ACTION_CREATES
+                               ? work_creation(stage->script.work, act->outcome).source
+                               : NULL;
+    return source && source->kind == SOURCE_PATH &&
+           command_input_at(act->command, source->path) == input;
+}
+
 static const Value *input_value(Stage *stage, uint32_t index, const Field *input)
 {
     const Act *act = &stage->plan->acts.items[index];
@@ -53,6 +69,9 @@ static const Value *input_value(Stage *stage, uint32_t index, const Field *input
         return stage->rows[bound->slot] ? stage->rows[bound->slot]->slots[SLOT_IDENTITY] : NULL;
     if (input->fixture)
         return script_fixture(&stage->script, input);
+    if (stage->twin && gives_identity(stage, act, input))
+        return value_sample(stage->script.work->arena, input->type, input->name,
+                            FIRST_TWIN_SAMPLE + stage->script.world.births);
     const Value *sample = plan_sample(stage->plan, act, input);
     if (sample && act->sender.is_system)
         return value_with_origin(stage->script.work->arena, sample, ORIGIN_OPEN,
@@ -342,12 +361,49 @@ static bool is_spoilt_by_binding(const Stage *stage, const Act *act)
     return false;
 }
 
+static Rehearsal rehearse_act(Stage *stage, uint32_t index)
+{
+    ActKind kind = stage->plan->acts.items[index].kind;
+    return kind == ACT_SEND        ? rehearse_send(stage, index)
+           : kind == ACT_ESTABLISH ? rehearse_establish(stage, index)
+                                   : REHEARSAL_PASSED;
+}
+
+/* Twins are all alike, so there is nothing to learn from one that goes astray. */
+static Rehearsal rehearse_twins(Stage *stage, uint32_t index)
+{
+    const Touch *touch = stage->plan->acts.items[index].touches.items;
+    uint32_t count = stage->plan->acts.items[index].touches.count
+                         ? stage->plan->slots.items[touch->slot].twins
+                         : 0;
+    if (count == 0 || (touch->is_of_set && !touch->creates))
+        return REHEARSAL_PASSED;
+    if (touch->creates)
+        stage->twins[touch->slot] = NEW_ARRAY(stage->script.work->solving, const Row *, count);
+    const Row *first = stage->rows[touch->slot];
+    const Row **twins = stage->twins[touch->slot];
+    for (stage->twin = 1; stage->twin <= count; stage->twin++) {
+        stage->rows[touch->slot] = twins[stage->twin - 1];
+        if (rehearse_act(stage, index) != REHEARSAL_PASSED) {
+            stage->reached->refuses_twins = true;
+            return REHEARSAL_FAILED;
+        }
+        twins[stage->twin - 1] = stage->rows[touch->slot];
+    }
+    stage->twin = 0;
+    stage->rows[touch->slot] = first;
+    return REHEARSAL_PASSED;
+}
+
 Rehearsal plan_rehearse(Plan *plan, Terms *terms, Reached *reached, uint32_t *astray)
 {
-    Stage stage = {
-        plan,          terms,
-        *plan->script, NEW_ARRAY(plan->script->work->solving, const Row *, plan->slots.count),
-        reached,       NULL};
+    Arena *arena = plan->script->work->solving;
+    Stage stage = {.plan = plan,
+                   .terms = terms,
+                   .script = *plan->script,
+                   .rows = NEW_ARRAY(arena, const Row *, plan->slots.count),
+                   .reached = reached,
+                   .twins = NEW_ARRAY(arena, const Row **, plan->slots.count)};
     stage.script.samples = plan->samples;
     for (uint32_t slot = 0; slot < plan->slots.count; slot++)
         stage.rows[slot] = plan->slots.items[slot].adopted;
@@ -363,9 +419,9 @@ Rehearsal plan_rehearse(Plan *plan, Terms *terms, Reached *reached, uint32_t *as
         }
         if (act->is_last && !describe_goal(&stage, reached))
             return REHEARSAL_FAILED;
-        Rehearsal rehearsal = act->kind == ACT_SEND        ? rehearse_send(&stage, index)
-                              : act->kind == ACT_ESTABLISH ? rehearse_establish(&stage, index)
-                                                           : REHEARSAL_PASSED;
+        Rehearsal rehearsal = rehearse_act(&stage, index);
+        if (rehearsal == REHEARSAL_PASSED && !act->is_last)
+            rehearsal = rehearse_twins(&stage, index);
         if (rehearsal != REHEARSAL_PASSED)
             return rehearsal;
     }

@@ -4,6 +4,8 @@
 enum {
     DIAGNOSIS_LIMIT = 5, /* alternatives tried for one stuck plan */
     MENDS_PER_FIELD = 2,
+    FEW_ROWS = 8,            /* more are first planned as twins, at the cost of one */
+    DISTINCT_ROW_LIMIT = 64, /* more are planned only so */
     STATE_REPAIR_LIMIT = 4,
 };
 
@@ -33,22 +35,26 @@ typedef struct Addition {
     bool shares_parents;
     bool *has_shared;             /* set if some new row took a parent that the plan already had */
     const Entity *renewed_parent; /* of which the new rows share a new one */
+    bool are_twins;
 } Addition;
 
 static bool add_rows(Search *search, const Plan *plan, Shortage shortage, Addition addition)
 {
+    bool are_twins = addition.are_twins;
     Plan repaired = copy_keeping(plan, shortage.time);
     PUSH(plan->arena, repaired.added, shortage.entity->index);
     repaired.shares_parents = addition.shares_parents;
     repaired.has_shared_parent = false;
     repaired.renewed_parent = addition.renewed_parent;
     repaired.adopts = false;
-    for (uint32_t i = 0, slot; i < addition.count; i++)
+    uint32_t slot = NO_SLOT;
+    for (uint32_t i = 0; i < (are_twins ? 1 : addition.count); i++)
         if (!plan_add_row(&repaired, shortage.entity,
                           addition.time + repaired.acts.count - plan->acts.count, &slot)) {
             search->is_too_long |= repaired.acts.count > ARRANGEMENT_LIMIT;
             return false;
         }
+    repaired.slots.items[slot].twins = are_twins ? addition.count - 1 : 0;
     *addition.has_shared |= repaired.has_shared_parent;
     repaired.shares_parents = true;
     return !search_is_spent(search) && search_pursue(search, &repaired);
@@ -82,14 +88,13 @@ static bool delete_row(Search *search, const Plan *plan, Shortage shortage)
     return false;
 }
 
-static bool mend_shortage(Search *search, const Plan *plan, Shortage shortage)
+static bool supply_rows(Search *search, const Plan *plan, Shortage shortage, bool are_twins)
 {
-    if (shortage.surplus != NO_SLOT)
-        return delete_row(search, plan, shortage);
     uint32_t planned = 0;
     for (uint32_t slot = 0; slot < plan->slots.count; slot++)
-        planned += plan->slots.items[slot].entity == shortage.entity &&
-                   !plan->slots.items[slot].adopted && plan_state(plan, slot, shortage.time);
+        if (plan->slots.items[slot].entity == shortage.entity && !plan->slots.items[slot].adopted &&
+            plan_state(plan, slot, shortage.time))
+            planned += 1 + plan->slots.items[slot].twins;
     uint32_t held = store_rows(plan->script->world.store, shortage.entity).count;
     uint32_t most = shortage.count > planned ? shortage.count - planned : 1;
     uint32_t fewest = most > held ? most - held : most;
@@ -98,15 +103,29 @@ static bool mend_shortage(Search *search, const Plan *plan, Shortage shortage)
     bool may_come_first = !shortage.reference && shortage.time > 0;
     uint32_t time = is_stored ? 0 : shortage.time;
     bool has_shared = false;
-    return add_rows(search, plan, shortage, (Addition){fewest, time, true, &has_shared, NULL}) ||
+    return add_rows(search, plan, shortage,
+                    (Addition){fewest, time, true, &has_shared, NULL, are_twins}) ||
            (fewest != most &&
-            add_rows(search, plan, shortage, (Addition){most, time, true, &has_shared, NULL})) ||
-           (may_come_first &&
-            add_rows(search, plan, shortage, (Addition){most, 0, true, &has_shared, NULL})) ||
+            add_rows(search, plan, shortage,
+                     (Addition){most, time, true, &has_shared, NULL, are_twins})) ||
+           (may_come_first && add_rows(search, plan, shortage,
+                                       (Addition){most, 0, true, &has_shared, NULL, are_twins})) ||
+           (has_shared && add_rows(search, plan, shortage,
+                                   (Addition){most, time, false, &has_shared, NULL, are_twins})) ||
            (has_shared &&
-            add_rows(search, plan, shortage, (Addition){most, time, false, &has_shared, NULL})) ||
-           (has_shared && add_half_related_rows(search, plan, shortage,
-                                                (Addition){most, time, true, &has_shared, NULL}));
+            add_half_related_rows(search, plan, shortage,
+                                  (Addition){most, time, true, &has_shared, NULL, are_twins}));
+}
+
+static bool mend_shortage(Search *search, const Plan *plan, Shortage shortage)
+{
+    if (shortage.surplus != NO_SLOT)
+        return delete_row(search, plan, shortage);
+    if (shortage.count <= FEW_ROWS)
+        return supply_rows(search, plan, shortage, false);
+    return supply_rows(search, plan, shortage, true) ||
+           (search->reached->refuses_twins && shortage.count <= DISTINCT_ROW_LIMIT &&
+            supply_rows(search, plan, shortage, false));
 }
 
 static bool mend_state(Search *search, const Plan *plan, const Slack *slack, const Value *wanted)

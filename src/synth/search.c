@@ -82,7 +82,11 @@ static bool attempt_fresh(Search *search, Plan blank)
         Plan plan = blank;
         if (attempt(search, &plan, true))
             return true;
-        if (plan.has_owner)
+        /* A guard may ask that two references do not meet at one row. */
+        if (plan.has_shared_parent && blank.shares_parents && !search->is_brief &&
+            blank.goal->guide && blank.goal->guide->selector == SELECTOR_RELATED)
+            blank.shares_parents = false;
+        else if (plan.has_owner)
             blank.arranges_owners = false;
         else if (search->blamed && !search->is_brief && blank.banned.count < BAN_LIMIT)
             PUSH(blank.arena, blank.banned, search->blamed);
@@ -138,6 +142,7 @@ static bool reach(const Script *script, const Goal *goal, int64_t wait, Reached 
     adopting.adopts = true;
     bool has_rows = script->world.store.rows.count > 0;
     reached->needs_broken_invariant = false;
+    reached->refuses_twins = false;
     reached->undecided = NULL;
     /* Rows that exist make the shortest scenario. Failing that, new ones can be made to measure,
      * and where no more can be made the old ones have to be changed. */

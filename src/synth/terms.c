@@ -176,7 +176,8 @@ RowRefs scope_rows(const Scope *scope, const Entity *entity)
             PUSH(terms->arena, rows, (RowRef){NO_SLOT, *row});
     for (uint32_t slot = 0; slot < plan->slots.count; slot++)
         if (plan->slots.items[slot].entity == entity && plan_state(plan, slot, scope->time))
-            PUSH(terms->arena, rows, (RowRef){slot, NULL});
+            for (uint32_t twin = 0; twin <= plan->slots.items[slot].twins; twin++)
+                PUSH(terms->arena, rows, (RowRef){slot, NULL});
     return rows;
 }
 
@@ -229,6 +230,13 @@ const TermScope *terms_other_scope(Terms *terms, uint32_t other)
     Scope *scope = scope_of_act(terms, plan_last(terms->plan));
     scope->row = (RowRef){terms->plan->others.items[other], NULL};
     return &scope->base;
+}
+
+const TermScope *terms_referent_scope(Terms *terms, Via via)
+{
+    const Scope *scope = scope_of_act(terms, plan_last(terms->plan));
+    const Bound *bound = scope_bound(scope, via);
+    return bound ? &scope_with_row(scope, (RowRef){bound->slot, NULL})->base : NULL;
 }
 
 const TermScope *terms_prelude_scope(Terms *terms)

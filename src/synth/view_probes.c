@@ -273,6 +273,29 @@ static void probe_shown_variations(Script *script, const View *view)
         *script = reached.after;
 }
 
+/* A filter may have a case of its own for a parameter that is left out or empty. */
+static void probe_blank_params(Script *script, const View *view)
+{
+    Arena *arena = script->work->arena;
+    Rows rows = store_rows(script->world.store, view->source);
+    EACH (param, view->params) {
+        bool is_list = type_base(param->type)->kind == TYPE_LIST;
+        if (rows.count == 0 || (!is_list && !type_is_optional(param->type)))
+            continue;
+        const Value *params = observe_params(script, view, rows.items[0], NULL);
+        Members members = {0};
+        EACH (member, params->object)
+            if (member->name != param->name)
+                PUSH(arena, members, *member);
+        if (is_list)
+            PUSH(arena, members, (Member){param->name, value_list(arena, (Values){0})});
+        const Value *blank = value_object(arena, members);
+        if (members.count + !is_list == params->object.count && blank->is_plain &&
+            !record_misfit(arena, view->params, blank))
+            observe_view(script, view, blank, (Rows){0});
+    }
+}
+
 void probe_view_rows(Script *script, const View *view)
 {
     ViewQuestion question = {.work = script->work, .view = view};
@@ -284,6 +307,7 @@ void probe_view_rows(Script *script, const View *view)
     probe_predicate(script, view, model_filter(&script->work->model, view));
     if (model_filter(&script->work->model, view) && !view->absent_row)
         probe_shown_variations(script, view);
+    probe_blank_params(script, view);
     EACH (column, view->columns) {
         probe_predicate(script, view, column->where);
         question.resolves = &column->related;

@@ -34,6 +34,9 @@ class LanguageTest(CliTest):
     def test_references_row_sets_and_set_effects(self) -> None:
         self.assertEqual(list(self.unexplained("school.yaml")), [])
 
+    def test_crowds_unrelated_references_and_rows_that_a_binding_moves(self) -> None:
+        self.assertEqual(list(self.unexplained("lodge.yaml")), [])
+
     def test_bindings(self) -> None:
         self.assertEqual(list(self.unexplained("shop")), [])
 
@@ -74,5 +77,5 @@ class LanguageTest(CliTest):
             suite = Path(folder) / "suite.json"
             self.specmut("synthesize", *scope, "--out", suite, status=0)
             self.assertIn("establish_entity", suite.read_text())
-            self.assertNotIn("shop.sales.Place\"", suite.read_text())
+            self.assertNotIn('shop.sales.Place"', suite.read_text())
         self.specmut("run", *scope, "--target", "interpreted", status=0)
