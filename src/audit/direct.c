@@ -20,7 +20,10 @@ const char *target_label(Arena *arena, const Target *target)
 static Observation recall_or_observe(const Directing *directing, Worker *worker,
                                      const Scenario *scenario, Prediction prediction)
 {
-    const Journal *journal = directing->audit->request.journal;
+    const AuditRequest *request = &directing->audit->request;
+    /* A declaration is held against the implementation as it is now. */
+    const Journal *journal =
+        known_failures_declare(request->known, scenario->id) ? NULL : request->journal;
     Sha256 key = journal ? journal_key(&directing->audit->suite, scenario) : (Sha256){0};
     Observation observed;
     if (journal && journal_recall(journal, key, prediction, &observed))

@@ -36,6 +36,7 @@ bool resume_begin(Arena *arena, Resumption *resumption, Failure *failure)
         const Scenario *scenario = *each;
         Observation kept;
         if (resumption->implementation &&
+            !known_failures_declare(resumption->known, scenario->id) &&
             journal_recall(resumption->journal, journal_key(whole, scenario),
                            prediction_for(resumption, scenario->id), &kept))
             PUSH(arena, resumption->recalled, (ScenarioStatus){scenario->id, kept.status});

@@ -12,6 +12,7 @@ typedef struct Resumption {
     unsigned max_version;
     const char *implementation; /* as the runner names it; if NULL, nothing is recalled */
     const Map *foreseen;        /* the ids that should fail; may be NULL */
+    const KnownFailures *known; /* what it declares is always asked; may be NULL */
     /* From resume_begin on. */
     const char *asked_dir; /* of the suite for the runner; NULL if there is nothing to ask */
     ScenarioStatuses recalled;

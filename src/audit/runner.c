@@ -59,8 +59,9 @@ static bool resume_suite(const Running *running, Arena *arena, const char *dir, 
     const AuditRequest *request = &running->audit->request;
     if (!request->journal)
         return run_suite(running, arena, dir, result, failure);
-    Resumption resumption = {request->journal,     running->folder,         dir,
-                             request->max_version, running->implementation, .foreseen = foreseen};
+    Resumption resumption = {request->journal,       running->folder,         dir,
+                             request->max_version,   running->implementation, foreseen,
+                             .known = request->known};
     *result = (ChildResult){0};
     if (!resume_begin(arena, &resumption, failure) ||
         (resumption.asked_dir && !run_suite(running, arena, resumption.asked_dir, result, failure)))

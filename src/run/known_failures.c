@@ -5,6 +5,7 @@
 #include "base/sha256.h"
 #include "suite/members.h"
 
+#include <stdlib.h>
 #include <string.h>
 
 #define FORMAT "ess-known-failures/1"
@@ -92,6 +93,18 @@ const KnownFailures *known_failures_read(Arena *arena, const char *path, Failure
     const char *bytes = file_read(arena, path, DOCUMENT_FILE_LIMIT, &length, &reason);
     return bytes ? known_failures_parse(arena, path, bytes, length, failure)
                  : refuse_malformed(&reason, failure);
+}
+
+static int compare_to_declared(const void *scenario, const void *declared)
+{
+    return strcmp(scenario, ((const DeclaredFailure *)declared)->scenario);
+}
+
+bool known_failures_declare(const KnownFailures *known, const char *scenario)
+{
+    return known && known->failures.count &&
+           bsearch(scenario, known->failures.items, known->failures.count, sizeof(DeclaredFailure),
+                   compare_to_declared);
 }
 
 const Value *declared_failures_document(Arena *arena, DeclaredFailures failures)

@@ -33,6 +33,8 @@ typedef struct KnownFailures {
 const KnownFailures *known_failures_read(Arena *arena, const char *path, Failure *failure);
 const KnownFailures *known_failures_parse(Arena *arena, const char *path, const char *bytes,
                                           size_t length, Failure *failure);
+/* `known` may be NULL. */
+bool known_failures_declare(const KnownFailures *known, const char *scenario);
 void known_failures_write(Text *out, RunIdentity identity, DeclaredFailures failures);
 const Value *declared_failures_document(Arena *arena, DeclaredFailures failures);
 /* The member `failures`. */

@@ -26,7 +26,7 @@ BROKEN_JSON = {
 
 
 def related_chain(length):
-    """Each entity needs a row of the one before. Nobody can create the first."""
+    """Each entity needs a row of the one before. Only the system creates the first."""
     types, entities, events, commands = [], [], [], []
     for i in range(length):
         identity = f"{{name: id, type: a.b.Id{i}}}"
@@ -94,7 +94,7 @@ class Limits(AuditTest):
     def test_a_long_chain_of_related_rows(self):
         result = self.capped("synthesize", "--path", self.spec(related_chain(260)), "--jobs", 2, status=0)
         self.assertRegex(result.stderr, r"Make259/outcome/made .* a chain of more than 256 related rows")
-        self.assertRegex(result.stderr, r"Make250/outcome/made .* no command that can be sent")
+        self.assertNotIn("Make250/outcome/made", result.stderr)
 
     def test_only_a_thousand_errors_are_shown(self):
         types = "".join(f"- {{name: a.b.T{i}, kind: newtype, of: Nothing}}\n" for i in range(1200))

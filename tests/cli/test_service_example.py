@@ -22,6 +22,7 @@ class ServiceExampleTest(CliTest):
         self.service = self.spec_folder.with_name("service-repo")
         shutil.copytree(original, self.service, ignore=shutil.ignore_patterns("node_modules"))
         (self.service / "node_modules").symlink_to(original / "node_modules")
+        self.cache = self.folder()
         self.declaration = self.service / "known-failures.json"
         self.declared_build = json.loads(self.declaration.read_text())["implementation_build"]
 
@@ -36,7 +37,7 @@ class ServiceExampleTest(CliTest):
     def script(self, name, *arguments, status, build=""):
         done = subprocess.run(
             ["sh", self.service / "conformance" / name, *arguments],
-            env={**os.environ, "SPECMUT": str(SPECMUT), "SERVICE_BUILD": build},
+            env={**os.environ, "SPECMUT": str(SPECMUT), "SERVICE_BUILD": build, "XDG_CACHE_HOME": str(self.cache)},
             capture_output=True, text=True, timeout=120,
         )
         self.assertEqual(done.returncode, status, done.stderr[-2000:])
@@ -55,7 +56,8 @@ class ServiceExampleTest(CliTest):
         mutants = json.loads(detail.read_text())["mutants"]
         causes = {m["cause"] for m in mutants if m["verdict"] == "inconclusive"}
         self.assertEqual(causes, {"known-failed", "no-baseline-control"}, "see the README's table")
-        self.assertFalse([m["id"] for m in mutants if "disagreements" in m])
+        disagreements = [scenario for m in mutants for scenario in m.get("disagreements", [])]
+        self.assertFalse([s for s in disagreements if not s.startswith("billing.invoice.VoidInvoice/")], "only the bug")
         self.assertFalse([m["id"] for m in mutants if KNOWN_FAILURE in m.get("killers", [])])
 
     def test_the_audit_is_refused_without_it(self):
@@ -70,6 +72,8 @@ class ServiceExampleTest(CliTest):
         refused = self.script("audit.sh", status=2, build=self.declared_build)
         self.assertIn("known-failures.stale", refused.stderr)
         self.script("known-failures.sh", "rebind", status=2)
+        shutil.copy(self.example("service-repo") / "src" / "invoices.js", self.service / "src")
+        self.script("audit.sh", status=0)
 
     def test_the_fixed_service_needs_no_declaration_and_no_allowance(self):
         self.edit_rules(THE_BUG, THE_FIX)
