@@ -4,12 +4,13 @@ from __future__ import annotations
 
 import argparse
 import re
+import statistics
 import tempfile
 from collections.abc import Callable, Iterator
 from functools import cache
 from pathlib import Path
 
-from measure import ROOT, Cost, Goals, Row, Stopwatch, TooSlow, duration, figure, note, publish, table
+from measure import ROOT, Cost, Goals, Row, Stopwatch, TooSlow, conditions, duration, figure, note, publish, table
 from routes import INTERPRETED, ROUTES, Subject
 from shapes import write_shape
 
@@ -83,7 +84,8 @@ def headline(bench: Bench) -> dict[str, str]:
     bench.goals.at_most("Peak memory of that audit", two.megabytes, 220, " MB")
     bench.goals.at_most("That audit against one `run`, both on one thread", one.seconds / run.seconds, 15)
     bench.goals.at_least("`--no-reuse` against that audit", afresh / one.seconds, 30)
-    bench.goals.at_least("`--jobs 1` against `--jobs 2`", one.seconds / two.seconds, 1.7)
+    speedup = statistics.median(alone.wall / paired.wall for _, alone, paired in rounds)
+    bench.goals.at_least("`--jobs 1` against `--jobs 2`, in wall time", speedup, 1.7)
     rows = [
         audit_row(at, "`--jobs 1`", mutants, one),
         audit_row(at, "`--jobs 2`", mutants, two),
@@ -226,7 +228,7 @@ def main() -> None:
                     publish(name, text, options.page)
             except TooSlow:
                 bench.goals.add(f"The part `{part}`", TOO_SLOW, f"{options.limit:g} s a command", False)
-        publish("goals", bench.goals.table(), options.page)
+        publish("goals", f"{conditions(watch)}\n\n{bench.goals.table()}", options.page)
 
 
 if __name__ == "__main__":

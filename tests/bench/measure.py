@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import os
+import platform
 import re
 import signal
 import statistics
@@ -96,6 +97,16 @@ class Stopwatch:
     def summary(self, samples: Sequence[Sample]) -> Cost:
         times = [s.cpu if self.uses_cpu_time else s.wall for s in samples]
         return Cost(statistics.median(times), max(s.megabytes for s in samples))
+
+
+def conditions(watch: Stopwatch) -> str:
+    info = Path("/proc/cpuinfo")
+    model = re.search(r"model name\s*: (.*)", info.read_text() if info.exists() else "")
+    clock = "CPU time" if watch.uses_cpu_time else "wall time"
+    return (
+        f"Measured in {clock} on {os.cpu_count()} cores of {model[1] if model else platform.machine()}, "
+        f"at a load average of {os.getloadavg()[1]:.1f}."
+    )
 
 
 def note(text: str) -> None:

@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import Any
 
 from bench import LARGE_OUTCOMES
-from measure import ROOT, Goals, Row, Stopwatch, duration, figure, note, publish, read_samples, table
+from measure import ROOT, Goals, Row, Stopwatch, conditions, duration, figure, note, publish, read_samples, table
 from routes import AUDITED, INTERPRETED, Subject
 from shapes import write_shape
 
@@ -151,7 +151,7 @@ def main() -> None:
             note(part)
             service = copy_service(watch.scratch / part)
             publish(f"peer {part}", PARTS[part](watch, service, goals), options.page)
-    publish("peer goals", goals.table(), options.page)
+    publish("peer goals", f"{conditions(watch)}\n\n{goals.table()}", options.page)
 
 
 if __name__ == "__main__":
