@@ -116,6 +116,23 @@ static void record_cause(const Diagnosis *diagnosis, Cause cause, const char *de
     diagnosis->mutant->cause_detail = kept_string(diagnosis->worker, detail);
 }
 
+/* An edit can leave a guard undecided, as when it drops the test that a value is there. */
+static const char *find_unanswered(const Diagnosis *diagnosis)
+{
+    Worker *worker = diagnosis->worker;
+    const Audit *audit = diagnosis->audit;
+    Scenarios readers = watch_readers(&worker->item, audit->watch, diagnosis->site->patch);
+    EACH (reader, readers)
+        if (interpret_scenario(worker, diagnosis->model, *reader, audit->run_options).status ==
+            STATUS_UNSUPPORTED)
+            return arena_format(&worker->item,
+                                "the mutant has no answer to a request of `%s`, and the search "
+                                "found none that it answers otherwise; keep that scenario, which "
+                                "holds a target to the original's answer",
+                                (*reader)->id);
+    return NULL;
+}
+
 static void find_cause(const Diagnosis *diagnosis, Scenarios leads)
 {
     Arena *arena = &diagnosis->worker->item;
@@ -135,6 +152,8 @@ static void find_cause(const Diagnosis *diagnosis, Scenarios leads)
     /* A looser rule excuses the mutant's own suite, but not a given one that could catch it. */
     bool may_be_looser = !diagnosis->audit->request.scored_suite || !trace.scenario;
     const char *loosened = may_be_looser ? prove_looser(arena, prover, diagnosis->site) : NULL;
+    if (!loosened && !trace.scenario)
+        loosened = find_unanswered(diagnosis);
     if (loosened)
         record_cause(diagnosis, CAUSE_LOOSER_RULE, loosened);
     else if (trace.scenario)
