@@ -35,7 +35,6 @@ commands:
       - {name: entered, accepts: nothing}
 """
 
-
 def finding(mutant):
     if mutant["verdict"] in ("killed", "equivalent"):
         return mutant["verdict"]
