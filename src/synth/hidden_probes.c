@@ -169,8 +169,9 @@ static bool stores_input(const Effect *effect, const Field *input, const Field *
 
 void probe_hidden_fields(Script *script, const Outcome *outcome)
 {
-    if (!outcome->instance_input ||
-        (outcome->action != ACTION_UPDATES && outcome->action != ACTION_MOVES))
+    bool creates = outcome->action == ACTION_CREATES;
+    bool changes = outcome->action == ACTION_UPDATES || outcome->action == ACTION_MOVES;
+    if (!creates && !(changes && outcome->instance_input))
         return;
     Work *work = script->work;
     const EntityEntry *entry = &work->catalog->entities[outcome->entity->index];
@@ -181,7 +182,7 @@ void probe_hidden_fields(Script *script, const Outcome *outcome)
         if (entry->is_shown[i])
             continue;
         bool is_written = assignments_find(effect->sets, slot->name) != NULL;
-        if (is_written)
+        if (is_written && !creates)
             reveal(script, outcome, slot, path_of_field(work->scratch, ROOT_SUBJECT, slot));
         EACH (input, outcome->command->input)
             if (input != outcome->instance_input && type_assignable(input->type, slot->type) &&

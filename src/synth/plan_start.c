@@ -30,9 +30,26 @@ static bool arrange_taken_identity(Plan *plan, Act *act, uint32_t *time)
     return true;
 }
 
+/* The creation is taken out of the row's route, so that no repair replaces it. */
+static bool arrange_creating_prelude(Plan *plan, uint32_t slot, uint32_t *time)
+{
+    plan->slots.items[slot].creator = plan->goal->prelude;
+    if (!plan_lead(plan, slot, time, (States){0}))
+        return false;
+    EACH (act, plan->acts)
+        if (act->route_of == slot && act->outcome == plan->goal->prelude) {
+            act->route_of = NO_SLOT;
+            act->is_prelude = true;
+            return true;
+        }
+    return false;
+}
+
 static bool arrange_prelude(Plan *plan, uint32_t slot, uint32_t *time)
 {
     const Outcome *outcome = plan->goal->prelude;
+    if (outcome->action == ACTION_CREATES)
+        return arrange_creating_prelude(plan, slot, time);
     Act act = act_new_send(plan, outcome->command, outcome);
     act.is_prelude = true;
     act_change_row(plan, &act, outcome, slot);

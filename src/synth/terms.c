@@ -239,18 +239,23 @@ const TermScope *terms_referent_scope(Terms *terms, Via via)
     return bound ? &scope_with_row(scope, (RowRef){bound->slot, NULL})->base : NULL;
 }
 
-const TermScope *terms_prelude_scope(Terms *terms)
+static uint32_t prelude_of(const Plan *plan)
 {
     uint32_t act = 0;
-    while (!terms->plan->acts.items[act].is_prelude)
+    while (!plan->acts.items[act].is_prelude)
         act++;
-    return &scope_of_act(terms, act)->base;
+    return act;
+}
+
+const TermScope *terms_prelude_scope(Terms *terms)
+{
+    return &scope_of_act(terms, prelude_of(terms->plan))->base;
 }
 
 const TermScope *terms_scope_supposing(Terms *terms, uint32_t slot, const Term *term)
 {
     Scope *scope = scope_of_act(terms, plan_last(terms->plan));
-    scope->supposed_row = ((const Scope *)terms_prelude_scope(terms)->context)->subject.slot;
+    scope->supposed_row = terms->plan->acts.items[prelude_of(terms->plan)].touches.items[0].slot;
     scope->supposed_slot = slot;
     scope->supposed = term;
     return &scope->base;

@@ -90,6 +90,14 @@ static bool source_holder(const Source *source, const Field *target, Holder *hol
     return root == ROOT_INPUT || root == ROOT_SUBJECT || root == ROOT_CALLER;
 }
 
+/* Any one value of so small a type may be what an implementation has there unasked. */
+static bool may_be_a_default(Holder source)
+{
+    TypeKind kind = type_base(source.type)->kind;
+    return source.path && source.path->root == ROOT_INPUT &&
+           (kind == TYPE_BOOLEAN || kind == TYPE_ENUM);
+}
+
 static void pair_sources(Pairing *pairing, Assignments assignments)
 {
     EACH (assignment, assignments) {
@@ -99,6 +107,9 @@ static void pair_sources(Pairing *pairing, Assignments assignments)
             continue;
         if (source.path && source.path->root == ROOT_SUBJECT && pairing->env.subject)
             want_apart(pairing, source, (Holder){NULL, value_null(), source.type});
+        const Value *sent = held_value(&pairing->env, source);
+        if (sent && may_be_a_default(source))
+            want_apart(pairing, source, (Holder){NULL, sent, source.type});
         EACH (input, pairing->inputs)
             if (look_alike(source, *input))
                 want_apart(pairing, source, *input);
