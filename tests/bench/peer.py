@@ -139,7 +139,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--build", type=Path, default=ROOT / "build")
     parser.add_argument("--part", action="append", choices=PARTS, help="default: all")
-    parser.add_argument("--repeats", type=int, default=5)
+    parser.add_argument("--repeats", type=int, default=3)
     parser.add_argument("--page", type=Path, help="also rewrites the tables of this page")
     options = parser.parse_args()
     if "lo" not in (interfaces := [name for _, name in socket.if_nameindex()]) or len(interfaces) > 1:
