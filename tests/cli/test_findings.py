@@ -1,6 +1,6 @@
-"""Specifications that the fuzz targets found, cut down."""
+"""Inputs that the fuzz targets found, cut down."""
 
-from harness import CliTest
+from auditing import AuditTest, edit, read
 
 TIMED_JOB = """
     format: ess/36
@@ -27,7 +27,7 @@ TIMED_JOB = """
 """
 
 
-class Findings(CliTest):
+class Findings(AuditTest):
     def assert_passes_its_own_suite(self, text, scenario):
         result = self.specmut("run", "--path", self.spec(text), "--target", "interpreted", status=0)
         self.assertIn(f"passed {scenario}\n", result.stdout)
@@ -35,3 +35,16 @@ class Findings(CliTest):
     def test_the_system_is_not_awaited_for_a_row_that_cannot_take_its_command(self):
         for more in "", "          - {name: late, wrong_state: true, error: t.d.No}\n":
             self.assert_passes_its_own_suite(TIMED_JOB + more, "t.d.Job/transition/finish/by/t.d.Finish/over")
+
+    def test_a_detail_report_with_empty_lists_is_read_again(self):
+        def empty(report):
+            report["lifecycles"][0]["states"] = []
+            report["mutants"][0]["trace"] = {"requests": [], "original": "a", "mutant": "b"}
+
+        path = self.folder() / "detail.json"
+        self.specmut("audit", "--path", self.desk(), "--target", "interpreted", "--class", "guard-boundary",
+                     "--report", f"detail={path}", status=0)
+        edit(path, empty)
+        for _ in range(2):
+            self.specmut("merge", path, "--report", f"detail={path}", status=0)
+        self.assertEqual(read(path)["mutants"][0]["trace"]["mutant"], "b")
