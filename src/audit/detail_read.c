@@ -32,7 +32,7 @@ static Trace read_trace(Document entry)
         return trace;
     Document document =
         document_child(entry, "trace", REQUIRED, MEMBERS("requests", "original", "mutant"));
-    trace.requests = document_strings(document, "requests", OPTIONAL);
+    trace.requests = document_strings(document, "requests", REQUIRED);
     trace.original = document_text(document, "original", REQUIRED);
     trace.mutant = document_text(document, "mutant", REQUIRED);
     return trace;
@@ -190,7 +190,7 @@ static Lifecycle read_lifecycle(Arena *arena, Document document)
 {
     Lifecycle lifecycle = {.entity = document_text(document, "entity", REQUIRED)};
     lifecycle.initial = document_text(document, "initial", REQUIRED);
-    lifecycle.states = document_strings(document, "states", OPTIONAL);
+    lifecycle.states = document_strings(document, "states", REQUIRED);
     lifecycle.terminal = document_strings(document, "terminal", OPTIONAL);
     for (uint32_t i = 0; i < length_of(document, "transitions"); i++) {
         Document item = document_item(document, "transitions", i, MEMBERS("name", "from", "to"));

@@ -138,7 +138,7 @@ static const Value *lifecycle_document(Arena *arena, const Lifecycle *lifecycle)
     Members members = {0};
     members_add_text(arena, &members, "entity", lifecycle->entity);
     members_add_text(arena, &members, "initial", lifecycle->initial);
-    members_add_strings(arena, &members, "states", lifecycle->states);
+    members_add(arena, &members, "states", value_strings(arena, lifecycle->states));
     members_add_strings(arena, &members, "terminal", lifecycle->terminal);
     members_add_items(arena, &members, "transitions", transitions);
     return value_object(arena, members);

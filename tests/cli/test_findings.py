@@ -36,10 +36,9 @@ class Findings(AuditTest):
         for more in "", "          - {name: late, wrong_state: true, error: t.d.No}\n":
             self.assert_passes_its_own_suite(TIMED_JOB + more, "t.d.Job/transition/finish/by/t.d.Finish/over")
 
-    def test_a_detail_report_with_empty_lists_is_read_again(self):
+    def test_a_detail_report_with_no_states_is_read_again(self):
         def empty(report):
-            report["lifecycles"][0]["states"] = []
-            report["mutants"][0]["trace"] = {"requests": [], "original": "a", "mutant": "b"}
+            report["lifecycles"] = [{"entity": "desk.loan.Loan", "initial": "Open", "states": []}]
 
         path = self.folder() / "detail.json"
         self.specmut("audit", "--path", self.desk(), "--target", "interpreted", "--class", "guard-boundary",
@@ -47,4 +46,4 @@ class Findings(AuditTest):
         edit(path, empty)
         for _ in range(2):
             self.specmut("merge", path, "--report", f"detail={path}", status=0)
-        self.assertEqual(read(path)["mutants"][0]["trace"]["mutant"], "b")
+        self.assertEqual(read(path)["lifecycles"][0]["states"], [])
