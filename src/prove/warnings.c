@@ -101,7 +101,7 @@ static void warn_of_overlap(const Linter *linter, Outcomes earlier, const Outcom
     if (situation_solve(situation, formula_any(situation->solver, cases)) != SOLVE_WITNESS)
         return;
     uint32_t first = 0;
-    while (first + 1 < rivals.count && !solver_holds(situation->solver, cases.items[first]))
+    while (first + 1 < cases.count && !solver_holds(situation->solver, cases.items[first]))
         first++;
     diag_warning(linter->diags, outcome->span, "overlapping-guards",
                  "`%s` overlaps `%s`, which answers where both hold", outcome->name,
