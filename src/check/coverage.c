@@ -10,6 +10,7 @@ typedef struct Partition {
     Outcomes guarded;  /* the others */
     const Outcome *fallback;
     bool has_wrong_state;
+    bool has_stored_external; /* then a state that no move starts from needs no answer */
     bool reads_states;
     bool reads_subject;
     bool reads_related;
@@ -24,6 +25,7 @@ static void sort_branch(Partition *partition, const Outcome *outcome)
     Arena *scratch = partition->checker->scratch;
     const Guard *guard = model_guard(model, outcome);
     partition->has_wrong_state |= outcome->selector == SELECTOR_WRONG_STATE;
+    partition->has_stored_external |= outcome->selector == SELECTOR_EXTERNAL && guard->subject;
     if (outcome->selector == SELECTOR_EXTERNAL || branch_is_marker(outcome))
         return;
     partition->reads_states |= guard->held.count || guard->state_change != STATE_CHANGE_ANY;
@@ -220,9 +222,10 @@ static void check_state_partition(Partition *partition)
     }
     const bool *starts =
         command_starting_states(checker->scratch, checker->model, partition->command, entity);
+    bool needs_every_state = !partition->has_wrong_state && !partition->has_stored_external;
     EACH (state, entity->states) {
         Cases gap = space_all(&partition->space) & ~taken[(*state)->index];
-        if (gap && (starts[(*state)->index] || !partition->has_wrong_state)) {
+        if (gap && (starts[(*state)->index] || needs_every_state)) {
             report_gap(partition, gap, *state);
             return;
         }

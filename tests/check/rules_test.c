@@ -113,6 +113,14 @@ static const Case COVERAGE[] = {
     {NULL, 37, YES("a", "when: defined(note)") YES("b", "when: missing(note)"), ""},
     {NULL, 23, END("when_subject_state: New") NO("no", "when_subject_state: Done"), ""},
     {"ESS-COMMAND-005", 23, END("when_subject_state: New"), ""},
+    {NULL, 34,
+     NO("no", "external: down, when_subject: {predicate: state == New}")
+         END("when_subject_state: New"),
+     ""},
+    {"ESS-COMMAND-005", 34,
+     NO("no", "external: down, when_subject: {predicate: state == New}")
+         END("when_subject_state: New, when: flag"),
+     ""},
     {"ESS-COMMAND-004", 23, END("when_subject_state: [New, Done]"), ""},
     {"ESS-COMMAND-004", 23,
      END("when_subject_state: New") UPDATE("when_subject_state: [New, Done]"), ""},
