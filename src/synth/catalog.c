@@ -58,6 +58,7 @@ static EntityEntry entity_entry(Arena *arena, const Entity *entity, const Compon
 {
     EntityEntry entry = {.instance_name = instance_name(arena, entity),
                          .is_shown = NEW_ARRAY(arena, bool, entity->slots.count),
+                         .set_writers = NEW_ARRAY(arena, Outcomes, entity->slots.count),
                          .readers = NEW_ARRAY(arena, Outcomes, entity->slots.count)};
     EACH (view, entity->views) {
         if (!view_is_in_scope(*view, scope))
@@ -139,6 +140,26 @@ const Value *clock_value(Arena *arena, int64_t seconds)
     return value_with_origin(arena, value_text(arena, text_string(&instant)), ORIGIN_CLOCK, 0);
 }
 
+static void add_set_writer(Arena *arena, const Outcome *outcome, Assignments sets,
+                           EntityEntry *entry)
+{
+    EACH (write, sets) {
+        Outcomes *writers = &entry->set_writers[write->target->index];
+        if (!writers->count || writers->items[writers->count - 1] != outcome)
+            PUSH(arena, *writers, outcome);
+    }
+}
+
+static void add_set_writes(Arena *arena, const Outcome *outcome, const Effect *effect,
+                           Catalog *catalog)
+{
+    if (outcome->entity && !outcome->instance_input && outcome->action != ACTION_CREATES)
+        add_set_writer(arena, outcome, effect->sets, &catalog->entities[outcome->entity->index]);
+    EACH (affect, effect->affects)
+        if (!affect->each)
+            add_set_writer(arena, outcome, affect->sets, &catalog->entities[affect->entity->index]);
+}
+
 const Catalog *catalog_build(Arena *arena, const Model *model, const Component *scope)
 {
     const Spec *spec = model->spec;
@@ -169,6 +190,7 @@ const Catalog *catalog_build(Arena *arena, const Model *model, const Component *
         const Guard *guard = model_guard(model, *outcome);
         add_references(arena, guard, &catalog->commands[(*outcome)->command->index]);
         add_uses_of_rows(arena, *outcome, guard, catalog);
+        add_set_writes(arena, *outcome, model_effect(model, *outcome), catalog);
         if ((*outcome)->action == ACTION_DELETES && (*outcome)->instance_input)
             PUSH(arena, catalog->entities[(*outcome)->entity->index].deleters, *outcome);
         catalog->reads_clock |= guard_reads_now(guard);

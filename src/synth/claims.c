@@ -15,19 +15,28 @@ static const Expectation *satisfies(Arena *arena, const Pred *pred)
     return expectation.predicate ? CLONE(arena, Expectation, &expectation) : NULL;
 }
 
+static bool is_instant(const Path *path)
+{
+    return type_base(path->type)->kind == TYPE_TIMESTAMP;
+}
+
 /* A suite's reader knows no types, so it cannot follow an enum's attribute or rank instants. */
 static bool needs_types(Arena *arena, const Pred *pred)
 {
     Paths paths = {0};
     pred_collect_paths(arena, pred, &paths);
+    uint32_t ranked = 0;
     EACH (path, paths) {
-        if (type_base((*path)->type)->kind == TYPE_TIMESTAMP)
-            return true;
+        ranked += is_instant(*path);
         EACH (segment, (*path)->segments)
             if (segment->kind == SEGMENT_ATTRIBUTE)
                 return true;
     }
-    return false;
+    Preds nodes = {0};
+    pred_collect(arena, pred, &nodes);
+    EACH (node, nodes)
+        ranked -= (*node)->kind == PRED_DEFINED && is_instant((*node)->left.path);
+    return ranked > 0;
 }
 
 static bool projects(const View *view, uint32_t slot)

@@ -250,6 +250,43 @@ static void keep_clear_of_the_clock(Terms *terms)
     }
 }
 
+static bool reads_a_slack(const Terms *terms, uint32_t count, const Slack *place,
+                          const Pred *invariant)
+{
+    Paths paths = {0};
+    pred_collect_paths(terms->arena, invariant, &paths);
+    for (const Slack *slack = terms->slacks.items; slack < terms->slacks.items + count; slack++)
+        EACH (path, paths)
+            if (slack->slot == place->slot && slack->time == place->time &&
+                slack->field->index != SLOT_STATE && (*path)->root == ROOT_ROW &&
+                (*path)->index == slack->field->index)
+                return true;
+    return false;
+}
+
+/* No row breaks an invariant, so a diagnosis must not send the search after one that does. */
+static void bound_by_invariants(Terms *terms)
+{
+    uint32_t count = terms->slacks.count;
+    for (uint32_t i = 0; i < count; i++) {
+        Slack slack = terms->slacks.items[i];
+        Preds invariants = terms->plan->slots.items[slack.slot].entity->invariants;
+        bool is_first = invariants.count > 0;
+        for (uint32_t earlier = 0; is_first && earlier < i; earlier++)
+            is_first = terms->slacks.items[earlier].slot != slack.slot ||
+                       terms->slacks.items[earlier].time != slack.time;
+        if (!is_first)
+            continue;
+        const Scope *scope =
+            scope_with_row(scope_of_act(terms, slack.time), (RowRef){slack.slot, NULL});
+        EACH (invariant, invariants)
+            if (reads_a_slack(terms, count, &slack, *invariant))
+                solver_require(terms->solver,
+                               formula_not(terms->solver, formula_pred(terms->solver, *invariant,
+                                                                       &scope->base, TRUTH_FALSE)));
+    }
+}
+
 /* A diagnosis may suppose another state, but not one in which the act could not happen. */
 static void bound_states(Terms *terms)
 {
@@ -271,6 +308,7 @@ void terms_constrain(Terms *terms)
         if (act_has_constraints(&plan->acts.items[index]))
             constrain_act(terms, index);
     if (terms->diagnoses) {
+        bound_by_invariants(terms);
         bound_states(terms);
         return;
     }

@@ -338,13 +338,14 @@ static Symbol held_symbol(Terms *terms, uint32_t slot, const Field *field, uint3
     return constant(terms, field->type, adopted ? adopted->slots[field->index] : NULL);
 }
 
-static bool can_change(const Slot *slot, const Field *field)
+static bool can_change(const Terms *terms, const Slot *slot, const Field *field)
 {
     if (field->index == SLOT_IDENTITY)
         return false;
     if (field->index == SLOT_STATE)
         return slot->entity->states.count > 1;
     return slot->entity->writers[field->index].count ||
+           terms->work->catalog->entities[slot->entity->index].set_writers[field->index].count ||
            (!slot->adopted && slot->entity->creators.count > 1);
 }
 
@@ -378,7 +379,7 @@ const Term *scope_slot(const Scope *scope, RowRef row, const Field *slot)
         if (written)
             return written;
     }
-    if (terms->diagnoses && can_change(&terms->plan->slots.items[row.slot], slot))
+    if (terms->diagnoses && can_change(terms, &terms->plan->slots.items[row.slot], slot))
         return slack_term(terms, row.slot, slot, scope->time);
     return held_symbol(terms, row.slot, slot, scope->time).term;
 }

@@ -33,7 +33,7 @@ static void write_entity_invariants(Work *work, const Unit *unit)
         work_refuse(work, "ESS-SYNTH-011", id,
                     work_join(work, entity->name, " invariant `",
                               pred_display(work->scratch, *invariant), "`", NULL),
-                    "no view publishes what it reads");
+                    "no view publishes what it reads, or it ranks instants or reads an attribute");
     Script script = script_begin(work);
     Goal goal = goal_of_outcome(outcome);
     Reached reached;

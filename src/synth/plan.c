@@ -321,12 +321,12 @@ States plan_acting_states(const Plan *plan, const Outcome *outcome)
     return model_move(&plan->script->work->model, outcome->transition)->from;
 }
 
-static bool add_leg(Plan *plan, uint32_t slot, Leg leg, uint32_t *time)
+static bool add_leg(Plan *plan, uint32_t slot, Leg leg, bool is_of_route, uint32_t *time)
 {
     const Outcome *outcome = leg.outcome;
     Act act = act_new_send(plan, outcome->command, outcome);
     bool is_of_set = leg.affect != OWN_EFFECT || (leg.from && !outcome->instance_input);
-    act.route_of = slot;
+    act.route_of = is_of_route ? slot : NO_SLOT;
     PUSH(plan->arena, act.touches, (Touch){slot, leg.affect, is_of_set, !leg.from, leg.to, false});
     if (leg.from)
         act_pin(plan, &act,
@@ -401,7 +401,7 @@ bool plan_lead(Plan *plan, uint32_t slot, uint32_t *time, States wanted)
         return !state && may_establish(plan->script->work, row.entity) &&
                plan_establish(plan, slot, wanted, time);
     EACH (leg, legs)
-        if (!add_leg(plan, slot, *leg, time))
+        if (!add_leg(plan, slot, *leg, true, time))
             return false;
     return true;
 }
@@ -433,6 +433,12 @@ bool plan_add_row(Plan *plan, const Entity *entity, uint32_t time, uint32_t *slo
     Act anchor = act_new(plan, ACT_PAUSE, (Fields){0});
     act_pin(plan, &anchor, (Pin){.slot = *slot});
     return plan_place(plan, anchor, &time);
+}
+
+bool plan_add_set_writer(Plan *plan, Leg leg, uint32_t slot, uint32_t time)
+{
+    return !route_sender(plan->script->work, leg.outcome->command).is_withheld &&
+           add_leg(plan, slot, leg, false, &time);
 }
 
 bool plan_add_writer(Plan *plan, const Outcome *writer, uint32_t slot, uint32_t time,

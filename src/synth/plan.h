@@ -142,6 +142,7 @@ void act_pin(Plan *plan, Act *act, Pin pin);
 bool plan_add_row(Plan *plan, const Entity *entity, uint32_t time, uint32_t *slot);
 bool plan_add_writer(Plan *plan, const Outcome *writer, uint32_t slot, uint32_t time,
                      Repetition repetition, const State *state);
+bool plan_add_set_writer(Plan *plan, Leg leg, uint32_t slot, uint32_t time);
 bool plan_reroute(Plan *plan, uint32_t slot, bool keeps_creation);
 
 /* A stored value that a diagnosis may change. */

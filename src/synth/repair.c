@@ -157,11 +157,18 @@ static uint32_t steps_to(Search *search, const Value *held, const Value *wanted,
     return count > ARRANGEMENT_LIMIT ? 0 : (uint32_t)count;
 }
 
+static Plan copy_mending(Search *search, const Plan *plan, const Slack *slack)
+{
+    Plan copy = copy_keeping(plan, slack->time);
+    PUSH(plan->arena, copy.mended, (Mended){slack->slot, slack->field->index});
+    search->mends++;
+    return copy;
+}
+
 static bool add_writer(Search *search, const Plan *plan, const Slack *slack, const Outcome *writer,
                        Repetition repetition, const State *state)
 {
-    Plan repaired = copy_keeping(plan, slack->time);
-    PUSH(plan->arena, repaired.mended, (Mended){slack->slot, slack->field->index});
+    Plan repaired = copy_mending(search, plan, slack);
     return !search_is_spent(search) &&
            plan_add_writer(&repaired, writer, slack->slot, slack->time, repetition, state) &&
            reroute(&repaired, slack->slot) && search_pursue(search, &repaired);
@@ -288,6 +295,58 @@ static bool try_writers(Search *search, const Plan *plan, Mismatch mismatch, boo
     return false;
 }
 
+static bool may_write_wanted(Assignments sets, Mismatch mismatch)
+{
+    const Assignment *write = assignments_find(sets, mismatch.slack->field->name);
+    if (!write || write->source->kind == SOURCE_GENERATED)
+        return false;
+    bool is_fixed = write->source->kind == SOURCE_LITERAL || write->source->kind == SOURCE_CLEARED;
+    return !is_fixed || value_equal(write->source->literal ? write->source->literal : value_null(),
+                                    mismatch.wanted);
+}
+
+static bool add_set_writer(Search *search, const Plan *plan, const Slack *slack, Leg leg,
+                           const Transition *transition)
+{
+    leg.from = plan_state(plan, slack->slot, slack->time);
+    if (!leg.from)
+        return false;
+    if (transition) {
+        const Move *move = model_move(&search->work->model, transition);
+        leg.from = states_contain(move->from, leg.from) || !move->from.count ? leg.from
+                                                                             : move->from.items[0];
+        leg.to = move->to;
+    }
+    Plan repaired = copy_mending(search, plan, slack);
+    return !search_is_spent(search) &&
+           plan_add_set_writer(&repaired, leg, slack->slot, slack->time) &&
+           reroute(&repaired, slack->slot) && search_pursue(search, &repaired);
+}
+
+/* The row is written as one of a set, by a command that is sent to another row or to none. */
+static bool try_set_writers(Search *search, const Plan *plan, Mismatch mismatch)
+{
+    const Slack *slack = mismatch.slack;
+    const Entity *entity = plan->slots.items[slack->slot].entity;
+    EACH (each, search->work->catalog->entities[entity->index].set_writers[slack->field->index]) {
+        const Outcome *writer = *each;
+        const Effect *effect = model_effect(&search->work->model, writer);
+        if (writer->entity == entity && !writer->instance_input &&
+            writer->action != ACTION_CREATES && may_write_wanted(effect->sets, mismatch) &&
+            add_set_writer(search, plan, slack, (Leg){writer, OWN_EFFECT, NULL, NULL},
+                           writer->transition))
+            return true;
+        EACH (affect, effect->affects)
+            if (affect->entity == entity && !affect->each &&
+                may_write_wanted(affect->sets, mismatch) &&
+                add_set_writer(search, plan, slack,
+                               (Leg){writer, (int)(affect - effect->affects.items), NULL, NULL},
+                               affect->transition))
+                return true;
+    }
+    return false;
+}
+
 static bool try_creators(Search *search, const Plan *plan, Mismatch mismatch, bool is_second_pass)
 {
     uint32_t index = mismatch.slack->slot;
@@ -319,7 +378,8 @@ static bool mend_field(Search *search, const Plan *plan, Mismatch mismatch)
             mended->slot == mismatch.slack->slot && mended->field == mismatch.slack->field->index;
     for (int pass = 0; pass < 2; pass++)
         if (try_creators(search, plan, mismatch, pass) ||
-            (earlier < MENDS_PER_FIELD && try_writers(search, plan, mismatch, pass)))
+            (earlier < MENDS_PER_FIELD && (try_writers(search, plan, mismatch, pass) ||
+                                           (pass == 0 && try_set_writers(search, plan, mismatch)))))
             return true;
     return false;
 }

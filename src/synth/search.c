@@ -6,6 +6,8 @@
 enum {
     DEAD_END_LIMIT = 24,
     BRIEF_DEAD_END_LIMIT = 4,
+    MEND_LIMIT = 64,
+    BRIEF_MEND_LIMIT = 6,
     UNDECIDED_LIMIT = 2,
     BAN_LIMIT = 3,
     DEPTH_LIMIT = 1000,
@@ -14,6 +16,7 @@ enum {
 bool search_is_spent(const Search *search)
 {
     return search->dead_ends >= (search->is_brief ? BRIEF_DEAD_END_LIMIT : DEAD_END_LIMIT) ||
+           search->mends > (search->is_brief ? BRIEF_MEND_LIMIT : MEND_LIMIT) ||
            search->undecided >= UNDECIDED_LIMIT || search->depth >= DEPTH_LIMIT;
 }
 

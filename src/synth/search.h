@@ -9,6 +9,7 @@ typedef struct Search {
     bool repairs;
     bool is_brief;
     unsigned dead_ends;
+    unsigned mends; /* writers tried, over all attempts */
     unsigned depth;
     const Outcome *blamed; /* the arranging outcome that went astray last */
     bool is_hopeless;      /* no arrangement could help */

@@ -158,6 +158,7 @@ static bool reach_rows(const Script *script, ViewQuestion question, uint32_t cou
                  .other_count = count,
                  .other_states = view_shown_states(script->work, view),
                  .params = view->params,
+                 .is_speculative = question.variations.count > 0,
                  .condition = rows_answer,
                  .data = &question};
     if (!goal_reach(script, &goal, reached))
