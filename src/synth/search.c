@@ -9,7 +9,8 @@ enum {
     MEND_LIMIT = 64,
     BRIEF_MEND_LIMIT = 6,
     UNDECIDED_LIMIT = 2,
-    BAN_LIMIT = 3,
+    SPENT_SEARCH_LIMIT = 2,
+ BAN_LIMIT = 3,
     DEPTH_LIMIT = 1000,
 };
 
@@ -28,12 +29,39 @@ static bool only_the_last_act_is_constrained(const Plan *plan)
     return true;
 }
 
+static bool aims_at_its_guide(const Act *act)
+{
+    return act->kind == ACT_SEND && act->guide && act->guide == act->outcome && !act->only_reaches;
+}
+
+/* The guards that led one act astray will do the same to the next of its kind. */
+static void remember_lessons(Work *work, const Act *act)
+{
+    if (aims_at_its_guide(act) && (act->lessons & LESSON_GUIDE))
+        map_put(work->scratch, &work->lessons, act->guide, CLONE(work->scratch, Act, act));
+}
+
+static void recall_lessons(Work *work, Plan *plan)
+{
+    EACH (act, plan->acts) {
+        const Act *earlier = aims_at_its_guide(act) ? map_get(&work->lessons, act->guide) : NULL;
+        if (!earlier)
+            continue;
+        act->lessons |= earlier->lessons & (LESSON_GUIDE | LESSON_ALL_EARLIER);
+        if (act->refuted.count == 0) {
+            act->refuted = earlier->refuted;
+            UNSHARE(plan->arena, act->refuted);
+        }
+    }
+}
+
 bool search_pursue(Search *search, Plan *plan)
 {
     Arena *solving = search->work->solving;
     ArenaMark mark = arena_mark(solving);
     Rehearsal rehearsal = REHEARSAL_TAUGHT;
-    search->depth++;
+    if (search->depth++)
+ recall_lessons(search->work, plan);
     while (rehearsal == REHEARSAL_TAUGHT) {
         arena_rewind(solving, mark);
         Terms *terms = plan_has_constraints(plan) ? terms_new(plan, false) : NULL;
@@ -54,7 +82,11 @@ bool search_pursue(Search *search, Plan *plan)
         uint32_t astray = 0;
         rehearsal = plan_rehearse(plan, terms, search->reached, &astray);
         const Act *act = &plan->acts.items[astray];
-        if (rehearsal != REHEARSAL_PASSED && !act->is_last && !act->is_prelude)
+        if (rehearsal == REHEARSAL_TAUGHT) {
+ remember_lessons(search->work, act);
+ recall_lessons(search->work, plan);
+ }
+ if (rehearsal != REHEARSAL_PASSED && !act->is_last && !act->is_prelude)
             search->blamed = act->outcome;
         search->reached->needs_broken_invariant |=
             act->is_last && (act->lessons & LESSON_INVARIANTS);
@@ -132,7 +164,9 @@ static bool reach(const Script *script, const Goal *goal, int64_t wait, Reached 
 {
     Work *work = script->work;
     ArenaMark mark = arena_mark(work->solving);
-    Search search = {.work = work, .reached = reached, .is_brief = goal->is_speculative};
+    /* Where probe after probe has run to its limit, the next is likely to. */
+ bool is_wearied = goal->condition && work->spent_searches >= SPENT_SEARCH_LIMIT;
+ Search search = {.work = work, .reached = reached, .is_brief = goal->is_speculative || is_wearied};
     Plan fresh = {.script = script,
                   .goal = goal,
                   .arena = work->scratch,
@@ -155,7 +189,8 @@ static bool reach(const Script *script, const Goal *goal, int64_t wait, Reached 
                              attempt_fresh(&search, fresh) ||
                              (has_rows && !goal->row && attempt(&search, &adopting, true)));
     if (!is_reached) {
-        explain_failure(&search, reached);
+ work->spent_searches += !search.is_brief && search_is_spent(&search);
+ explain_failure(&search, reached);
         blame_obstacle(work, goal, reached);
     }
     arena_rewind(work->solving, mark);

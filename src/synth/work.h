@@ -35,7 +35,9 @@ typedef struct Work {
     SynthOptions options;
     LIST(Dependency) facts;
     Map orders; /* by command */
-    UnitOutput output;
+    Map lessons; /* by outcome: what the planner has learnt of acts that it answers */
+ unsigned spent_searches; /* that failed only at their limit */
+ UnitOutput output;
 } Work;
 
 static inline bool work_records(const Work *work)
