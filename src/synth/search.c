@@ -10,7 +10,7 @@ enum {
     BRIEF_MEND_LIMIT = 6,
     UNDECIDED_LIMIT = 2,
     SPENT_SEARCH_LIMIT = 2,
- BAN_LIMIT = 3,
+    BAN_LIMIT = 3,
     DEPTH_LIMIT = 1000,
 };
 
@@ -61,7 +61,7 @@ bool search_pursue(Search *search, Plan *plan)
     ArenaMark mark = arena_mark(solving);
     Rehearsal rehearsal = REHEARSAL_TAUGHT;
     if (search->depth++)
- recall_lessons(search->work, plan);
+        recall_lessons(search->work, plan);
     while (rehearsal == REHEARSAL_TAUGHT) {
         arena_rewind(solving, mark);
         Terms *terms = plan_has_constraints(plan) ? terms_new(plan, false) : NULL;
@@ -83,10 +83,10 @@ bool search_pursue(Search *search, Plan *plan)
         rehearsal = plan_rehearse(plan, terms, search->reached, &astray);
         const Act *act = &plan->acts.items[astray];
         if (rehearsal == REHEARSAL_TAUGHT) {
- remember_lessons(search->work, act);
- recall_lessons(search->work, plan);
- }
- if (rehearsal != REHEARSAL_PASSED && !act->is_last && !act->is_prelude)
+            remember_lessons(search->work, act);
+            recall_lessons(search->work, plan);
+        }
+        if (rehearsal != REHEARSAL_PASSED && !act->is_last && !act->is_prelude)
             search->blamed = act->outcome;
         search->reached->needs_broken_invariant |=
             act->is_last && (act->lessons & LESSON_INVARIANTS);
@@ -165,8 +165,9 @@ static bool reach(const Script *script, const Goal *goal, int64_t wait, Reached 
     Work *work = script->work;
     ArenaMark mark = arena_mark(work->solving);
     /* Where probe after probe has run to its limit, the next is likely to. */
- bool is_wearied = goal->condition && work->spent_searches >= SPENT_SEARCH_LIMIT;
- Search search = {.work = work, .reached = reached, .is_brief = goal->is_speculative || is_wearied};
+    bool is_wearied = goal->condition && work->spent_searches >= SPENT_SEARCH_LIMIT;
+    Search search = {
+        .work = work, .reached = reached, .is_brief = goal->is_speculative || is_wearied};
     Plan fresh = {.script = script,
                   .goal = goal,
                   .arena = work->scratch,
@@ -189,8 +190,8 @@ static bool reach(const Script *script, const Goal *goal, int64_t wait, Reached 
                              attempt_fresh(&search, fresh) ||
                              (has_rows && !goal->row && attempt(&search, &adopting, true)));
     if (!is_reached) {
- work->spent_searches += !search.is_brief && search_is_spent(&search);
- explain_failure(&search, reached);
+        work->spent_searches += !search.is_brief && search_is_spent(&search);
+        explain_failure(&search, reached);
         blame_obstacle(work, goal, reached);
     }
     arena_rewind(work->solving, mark);

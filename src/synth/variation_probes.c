@@ -158,25 +158,64 @@ static void vary_look_alikes(Varier *varier)
                                      (Operand){.kind = OPERAND_PATH, .path = *right}));
 }
 
-/* Every combination of the finite inputs, or of those that a guard reads. False if too many. */
-static bool vary_combinations(Varier *varier, bool only_compared)
+static Preds finite_cases(Varier *varier, const Path *path)
+{
+    Values values = finite_values(varier->arena, path->type);
+    Preds cases = {0};
+    EACH (value, values)
+        PUSH(varier->arena, cases, equals(varier, path, *value));
+    return cases;
+}
+
+static Preds compared_finite_cases(Varier *varier, const Path *path)
+{
+    return is_compared(varier, path) ? finite_cases(varier, path) : (Preds){0};
+}
+
+/* What the guards tell apart by name: variants, or presence, or the literals of `==` and `!=`. */
+static Preds named_cases(Varier *varier, const Path *path)
+{
+    Preds cases = compared_finite_cases(varier, path);
+    if (cases.count)
+        return cases;
+    EACH (each, varier->comparisons) {
+        const Pred *leaf = *each;
+        if (!path_equal(leaf->left.path, path))
+            continue;
+        if (leaf->kind == PRED_DEFINED) {
+            cases.count = 0;
+            PUSH(varier->arena, cases, leaf);
+            PUSH(varier->arena, cases, pred_not(varier->arena, leaf));
+            return cases;
+        }
+        bool is_new = leaf->kind == PRED_COMPARE && leaf->right.kind == OPERAND_LITERAL &&
+                      !comparison_is_ordering(leaf->comparison);
+        EACH (known, cases)
+            is_new = is_new && !value_equal((*known)->right.literal, leaf->right.literal);
+        if (is_new)
+            PUSH(varier->arena, cases, equals(varier, path, leaf->right.literal));
+    }
+    return cases;
+}
+
+/* Every combination of the inputs' cases. False if there are too many. */
+static bool vary_combinations(Varier *varier, Preds (*cases_of)(Varier *, const Path *))
 {
     LIST(Preds) combinations = {0};
     PUSH(varier->arena, combinations, (Preds){0});
     EACH (leaf, varier->leaves) {
-        Values values = finite_values(varier->arena, (*leaf)->type);
-        if (values.count < 2 || (*leaf)->root != ROOT_INPUT ||
-            (only_compared && !is_compared(varier, *leaf)))
+        Preds cases = cases_of(varier, *leaf);
+        if (cases.count < 2)
             continue;
-        if (combinations.count * values.count > COMBINATION_LIMIT)
+        if (combinations.count * cases.count > COMBINATION_LIMIT)
             return false;
         uint32_t shorter = combinations.count;
-        for (uint32_t value = values.count; value-- > 0;)
+        for (uint32_t choice = cases.count; choice-- > 0;)
             for (uint32_t i = 0; i < shorter; i++) {
                 Preds longer = combinations.items[i];
                 UNSHARE(varier->arena, longer);
-                PUSH(varier->arena, longer, equals(varier, *leaf, values.items[value]));
-                if (value)
+                PUSH(varier->arena, longer, cases.items[choice]);
+                if (choice)
                     PUSH(varier->arena, combinations, longer);
                 else
                     combinations.items[i] = longer;
@@ -198,20 +237,25 @@ static bool guards_read_finite_inputs(const Varier *varier)
     return false;
 }
 
-static void collect_comparisons(Varier *varier)
+/* From the guards of one kind that are at most `reach` branches away. */
+static void collect_comparisons(Varier *varier, Selector selector, uint32_t reach)
 {
     Outcomes outcomes = varier->outcome->command->outcomes;
     uint32_t place = varier->outcome->index - outcomes.items[0]->index;
-    uint32_t first = place > GUARD_LIMIT ? place - GUARD_LIMIT : 0;
-    for (uint32_t i = first; i < outcomes.count && i <= place + GUARD_LIMIT; i++) {
-        if (outcomes.items[i]->selector != SELECTOR_WHEN)
+    bool is_held = selector == SELECTOR_HELD;
+    varier->comparisons = (Preds){0};
+    for (uint32_t i = place > reach ? place - reach : 0; i < outcomes.count && i <= place + reach;
+         i++) {
+        if (outcomes.items[i]->selector != selector)
             continue;
+        const Guard *guard = model_guard(&varier->work->model, outcomes.items[i]);
+        const Pred *pred = is_held ? guard->subject : guard->when;
         Preds nodes = {0};
-        pred_collect(varier->arena, model_guard(&varier->work->model, outcomes.items[i])->when,
-                     &nodes);
+        if (pred)
+            pred_collect(varier->arena, pred, &nodes);
         EACH (node, nodes)
             if ((*node)->left.kind == OPERAND_PATH && (*node)->left.path &&
-                (*node)->left.path->root == ROOT_INPUT)
+                (*node)->left.path->root == (is_held ? ROOT_ROW : ROOT_INPUT))
                 PUSH(varier->arena, varier->comparisons, *node);
     }
 }
@@ -348,6 +392,23 @@ static void vary_row(Script *script, const Outcome *outcome, const Entity *entit
     send_variations(script, &varier, is_matched ? entity : NULL);
 }
 
+/* A refusal that names some variants of a stored field may have lost one. */
+static void vary_guarded_fields(Script *script, const Outcome *outcome)
+{
+    Varier varier = {.work = script->work, .arena = script->work->scratch, .outcome = outcome};
+    if (outcome->entity != outcome->command->subject_entity)
+        return;
+    collect_comparisons(&varier, SELECTOR_HELD, GUARD_LIMIT);
+    if (varier.comparisons.count)
+        add_fields(&varier, ROOT_ROW, outcome->entity->slots, SLOT_FIRST_FIELD);
+    EACH (leaf, varier.leaves) {
+        Preds cases = compared_finite_cases(&varier, *leaf);
+        for (uint32_t i = 0; cases.count > 2 && i < cases.count; i++)
+            vary(&varier, cases.items[i]);
+    }
+    send_variations(script, &varier, NULL);
+}
+
 bool probe_variations(Script *script, const Outcome *outcome, bool may_break_invariant)
 {
     if (outcome->selector > SELECTOR_ROW_SET ||
@@ -355,21 +416,26 @@ bool probe_variations(Script *script, const Outcome *outcome, bool may_break_inv
         return false;
     Varier varier = {.work = script->work, .arena = script->work->scratch, .outcome = outcome};
     varier.may_break_invariant = may_break_invariant;
-    collect_comparisons(&varier);
+    collect_comparisons(&varier, SELECTOR_WHEN, GUARD_LIMIT);
     add_fields(&varier, ROOT_INPUT, outcome->command->input, 0);
     if (outcome->selector == SELECTOR_DEFAULT || outcome->selector == SELECTOR_WHEN ||
         !outcome->is_refusal) {
-        if (guards_read_finite_inputs(&varier) && !vary_combinations(&varier, false))
-            vary_combinations(&varier, true);
+        if (guards_read_finite_inputs(&varier) && !vary_combinations(&varier, finite_cases))
+            vary_combinations(&varier, compared_finite_cases);
         EACH (leaf, varier.leaves)
             vary_leaf(&varier, *leaf);
     }
-    if (outcome->selector == SELECTOR_WHEN)
+    if (outcome->selector == SELECTOR_WHEN) {
         vary_look_alikes(&varier);
+        collect_comparisons(&varier, SELECTOR_WHEN, 0);
+        vary_combinations(&varier, named_cases);
+    }
     bool breaks_invariant = send_variations(script, &varier, NULL);
     const Guard *guard = model_guard(&script->work->model, outcome);
     if (guard->subject && !may_break_invariant)
         vary_row(script, outcome, outcome->command->subject_entity, false);
+    else if (outcome->instance_input && !outcome->is_refusal && !may_break_invariant)
+        vary_guarded_fields(script, outcome);
     return breaks_invariant;
 }
 

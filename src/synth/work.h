@@ -34,10 +34,10 @@ typedef struct Work {
     const Catalog *catalog;
     SynthOptions options;
     LIST(Dependency) facts;
-    Map orders; /* by command */
-    Map lessons; /* by outcome: what the planner has learnt of acts that it answers */
- unsigned spent_searches; /* that failed only at their limit */
- UnitOutput output;
+    Map orders;              /* by command */
+    Map lessons;             /* by outcome: what the planner has learnt of acts that it answers */
+    unsigned spent_searches; /* that failed only at their limit */
+    UnitOutput output;
 } Work;
 
 static inline bool work_records(const Work *work)
