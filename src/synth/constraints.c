@@ -80,6 +80,28 @@ static void require_invariants(const Scope *scope, const Act *act)
     }
 }
 
+static void prefer_harmless_namesakes(const Scope *scope, const Act *act)
+{
+    Terms *terms = scope->terms;
+    EACH (touch, act->touches) {
+        const Entity *entity = terms->plan->slots.items[touch->slot].entity;
+        for (uint32_t i = SLOT_FIRST_FIELD; !touch->is_of_set && i < entity->slots.count; i++) {
+            const Field *input = input_named_like(act->command, &entity->slots.items[i]);
+            if (!input)
+                continue;
+            Scope *after = scope_with_row(scope, (RowRef){touch->slot, NULL});
+            after->is_after = true;
+            after->supposed_row = touch->slot;
+            after->supposed_slot = i;
+            after->supposed = terms_input(terms, scope->act, input);
+            EACH (invariant, entity->invariants)
+                terms_prefer(terms,
+                             formula_not(terms->solver, formula_pred(terms->solver, *invariant,
+                                                                     &after->base, TRUTH_FALSE)));
+        }
+    }
+}
+
 static void require_source(const Scope *scope, const Source *source, const Field *target)
 {
     Terms *terms = scope->terms;
@@ -216,6 +238,8 @@ static void constrain_act(Terms *terms, uint32_t index)
         require_taken_identity(scope, act);
     if (lessons & LESSON_INVARIANTS)
         require_invariants(scope, act);
+    if ((lessons & LESSON_NAMESAKES) && !terms->diagnoses)
+        prefer_harmless_namesakes(scope, act);
     if (lessons & LESSON_SOURCES)
         require_sources(scope, act->outcome);
     if (lessons & LESSON_UNHEARD)

@@ -106,3 +106,5 @@ const Pred *effect_takes_row(Arena *arena, const Effect *effect, int affect);
 /* By how much the source changes the slot that it writes, if that is a constant. */
 bool source_step(const Source *source, const Field *slot, Number *step);
 Path *path_of_field(Arena *arena, Root root, const Field *field);
+/* The scalar input with the slot's name and type, or NULL. */
+const Field *input_named_like(const Command *command, const Field *slot);

@@ -60,7 +60,8 @@ typedef enum Lesson {
     LESSON_SOURCES = 1 << 4,
     LESSON_INPUTS = 1 << 5, /* a type has no sample, so the solver finds its values */
     LESSON_TAKEN_IDENTITY = 1 << 6,
-    LESSON_UNHEARD = 1 << 7, /* the conditions of the bindings that it would start are false */
+    LESSON_UNHEARD = 1 << 7,   /* the conditions of the bindings that it would start are false */
+    LESSON_NAMESAKES = 1 << 8, /* an input would keep the invariants in the field of its name */
 } Lesson;
 
 typedef struct Act {

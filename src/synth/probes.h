@@ -26,8 +26,6 @@ void probe_overlap(Script *script, const Outcome *outcome);
 /* The branch, taken with what its guard leaves free set every way. True if some way would break
  * an invariant. */
 bool probe_variations(Script *script, const Outcome *outcome, bool may_break_invariant);
-/* The scalar input with the slot's name and type, or NULL. */
-const Field *input_named_like(const Command *command, const Field *slot);
 /* The same for the row that a row set matches. */
 void probe_matched_rows(Script *script, const Outcome *outcome);
 /* The same for the row that a reference names. */

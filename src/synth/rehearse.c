@@ -214,6 +214,28 @@ static bool went_as_planned(const Plan *plan, const Act *act, const Answer *answ
     return answer->outcome == act->outcome && (act->outcome || answer->selected == act->guide);
 }
 
+/* An implementation may store an input in the field of its name, whatever the model says. If that
+ * broke an invariant, the scenario would end in an error where it should fail. */
+static bool namesake_breaks_invariant(Arena *arena, const Sent *sent)
+{
+    const Row *row = sent->answer.subject_after;
+    if (!row || row == sent->answer.subject_before || !row->entity->invariants.count ||
+        !sent->request.input)
+        return false;
+    for (uint32_t i = SLOT_FIRST_FIELD; i < row->entity->slots.count; i++) {
+        const Field *input = input_named_like(sent->request.command, &row->entity->slots.items[i]);
+        const Value *value = input ? value_member(sent->request.input, input->name) : NULL;
+        if (!value || value == row->slots[i])
+            continue;
+        Row *supposed = row_copy(arena, row);
+        supposed->slots[i] = value;
+        EACH (invariant, row->entity->invariants)
+            if (eval_pred(&(Env){.arena = arena, .row = supposed}, *invariant) == TRUTH_FALSE)
+                return true;
+    }
+    return false;
+}
+
 static bool note_created_rows(Stage *stage, const Act *act, const Sent *sent)
 {
     EACH (touch, act->touches) {
@@ -277,6 +299,10 @@ static Rehearsal rehearse_send(Stage *stage, uint32_t index)
             return taught(teach(stage, act, &sent->answer));
         if (act->sender.is_system && !answer_is_issued(&sent->answer))
             return REHEARSAL_FAILED;
+        if (!sent->answer.broken_invariant &&
+            namesake_breaks_invariant(stage->script.work->solving, sent) &&
+            learn(act, LESSON_NAMESAKES))
+            return REHEARSAL_TAUGHT;
         if (act->is_last)
             break;
         if (!note_created_rows(stage, act, sent))

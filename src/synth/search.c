@@ -111,15 +111,22 @@ static bool attempt(Search *search, Plan *plan, bool repairs)
     return search_pursue(search, plan);
 }
 
+/* A guard may ask that two references do not meet at one row, and rows that have to differ may
+ * take their values from their parents. */
+static bool may_need_other_parents(const Goal *goal)
+{
+    return goal->other_count > 1 || (goal->guide && (goal->guide->selector == SELECTOR_RELATED ||
+                                                     goal->guide->selector == SELECTOR_HELD));
+}
+
 static bool attempt_fresh(Search *search, Plan blank)
 {
     for (;;) {
         Plan plan = blank;
         if (attempt(search, &plan, true))
             return true;
-        /* A guard may ask that two references do not meet at one row. */
         if (plan.has_shared_parent && blank.shares_parents && !search->is_brief &&
-            blank.goal->guide && blank.goal->guide->selector == SELECTOR_RELATED)
+            may_need_other_parents(blank.goal))
             blank.shares_parents = false;
         else if (plan.has_owner)
             blank.arranges_owners = false;

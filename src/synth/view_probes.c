@@ -58,6 +58,7 @@ typedef struct ViewQuestion {
     /* Rows that tie on the keys before this one, and if `differ` are ordered by it. */
     const SortKey *key;
     bool differ;
+    bool rises_with_age; /* for a key that a guard keeps rising */
 } ViewQuestion;
 
 static const Term *column_term(Terms *terms, const View *view, uint32_t column, uint32_t row)
@@ -99,8 +100,8 @@ static void order_rows(Terms *terms, const Goal *goal, Formulas *parts)
     SortKeys keys = model_ranking(&question->work->model, view);
     for (uint32_t row = 1; row < goal->other_count; row++)
         EACH (key, keys) {
-            bool rises =
-                (row == 2) == (key == question->key || key->descends != question->key->descends);
+            bool rises = (row == 2 || question->rises_with_age) ==
+                         (key == question->key || key->descends != question->key->descends);
             const Formula *order =
                 columns_compare(terms, question, key->index, row, rises ? CMP_GT : CMP_LT);
             if (key < question->key)
@@ -217,10 +218,14 @@ void probe_view_order(Script *script, const View *view, const char *scenario)
         bool is_identity = slot && slot->index == SLOT_IDENTITY;
         Reached reached;
         bool is_ordered = ask(script, question, 3, &reached) || ask(script, question, 2, &reached);
+        question.rises_with_age = true;
+        is_ordered = is_ordered || ask(script, question, 2, &reached);
+        question.rises_with_age = false;
         /* The implementation's own values, identities among them, rank as it makes them. */
         question.differ = false;
         bool has_rows = is_ordered || ask(script, question, 3, &reached);
-        if (!is_ordered && !(has_rows && is_identity))
+        const Value *held = has_rows && slot ? reached.others.items[0]->slots[slot->index] : NULL;
+        if (!is_ordered && !(held && (is_identity || held->origin == ORIGIN_OPEN)))
             work_refuse(work, "ESS-SYNTH-001", scenario,
                         work_join(work, "view ", view->name, " at `", key->name, "`", NULL),
                         "no two rows can be made to differ in this key and tie on those before it");
