@@ -59,7 +59,7 @@ static void read_enum(Loader *loader, Type *type, const Yaml *node)
                           ? shape_need(loader, spelled, "name")
                           : NULL;
         Name name = shape_name(loader, spelled, NAME_ANY);
-        if (name && load_name_is_new(loader, &seen, name, spelled->span, "variant"))
+        if (spelled && name && load_name_is_new(loader, &seen, name, spelled->span, "variant"))
             PUSH(loader->arena, type->variants, load_enum_variant(loader, name, (*variant)->span));
     }
 }

@@ -105,7 +105,36 @@ MAKE = "guard-boundary/t.d.Make/"
 SWAP = "precedence-swap/t.d.Make/"
 FLIP = "order-flip/t.d.Rows/"
 
+
+def demoting(command):
+    """The command also takes the lead from every other row."""
+    others = {"entity": "t.d.Row", "where": "colour == Green", "sets": {"colour": "Blue"}}
+    command["outcomes"][-1]["affects"] = [others]
+    return command
+
+
 TRAPS = {
+    "value-that-only-a-set-effect-writes": Trap(
+        system(
+            "colour:t.d.Colour",
+            [
+                make("", {"colour": "Red"}),
+                demoting(change("", {"colour": "Green"}, name="Lead")),
+                change("", {}, stored("demoted", "colour == Blue")),
+            ],
+        ),
+    ),
+    "inputs-under-an-invariant": Trap(plain("total:Integer part:Integer", invariants=["part <= total"])),
+    "created-value-that-only-a-guard-reads": Trap(
+        system(
+            "word:String",
+            [make("word:String", copied("word:String")), change("", {}, stored("locked", 'word == "lock"'))],
+            views=[view("id:t.d.Id")],
+        ),
+    ),
+    "key-that-only-rises": Trap(
+        ordered("n:Integer", "n desc", refusals=[among("late", "n >= input.n", exists=True)]),
+    ),
     "clock-stored-deadline": Trap(
         system(
             "due:Timestamp",
