@@ -112,6 +112,7 @@ static const Value *map_input(Execution *execution, const Binding *binding, Assi
 {
     if (!make_selections(execution, binding))
         return NULL;
+    execution->maps_input = true;
     Members record = record_start(execution->arena, binding->command->input);
     EACH (assignment, mapping) {
         const Value *value = source_value(execution, assignment->source, assignment->target, NULL);

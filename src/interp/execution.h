@@ -12,6 +12,7 @@ typedef struct Execution {
     Published pending; /* the event being built, with its fields so far */
     uint32_t changed_count;
     bool mints_identity;          /* a generated value is now part of a new row's identity */
+    bool maps_input;              /* the values are the input that a binding sends */
     const Value *const *selected; /* per selection of a binding: its element, or NULL */
     Rows written;                 /* every version of the rows whose entity has invariants */
     bool met_a_tie;

@@ -311,6 +311,13 @@ static const Value *produce(Execution *execution, const Source *source, const Fi
     abort();
 }
 
+/* A conversion from an Optional type leaves it to the implementation what an absence becomes. */
+static bool converts_absence(const Execution *execution, const Source *source, const Field *target)
+{
+    return !execution->maps_input && source && source->type && type_is_optional(source->type) &&
+           spec_permits(execution->interp->model->spec, source->type, target->type);
+}
+
 const Value *source_value(Execution *execution, const Source *source, const Field *target,
                           const Value *held)
 {
@@ -319,6 +326,8 @@ const Value *source_value(Execution *execution, const Source *source, const Fiel
     if (!value || (value->kind != VALUE_NULL && !value_may_be_absent(value)) ||
         type_is_optional(target->type) || type_base(target->type)->kind == TYPE_JSON)
         return value;
+    if (converts_absence(execution, source, target))
+        return generated(execution, target, true);
     execution->detail = target->name;
     return no_value(execution, "the source of a required field has no value");
 }

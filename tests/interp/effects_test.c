@@ -273,6 +273,31 @@ static void an_unwritten_field_is_the_same_open_value_wherever_it_shows(void **s
     assert_true(value_equal(value_get(shown, "b"), value_get(play_row(play, "Item", "y"), "a")));
 }
 
+static void a_conversion_leaves_open_what_an_absent_value_becomes(void **state)
+{
+    Play *play = play_open(
+        *state,
+        PLAY_HEADER(36) "conversions: [{from: Optional<Integer>, to: Integer, because: default}]\n"
+                        "events: [{name: t.d.Done, fields: [{name: id, type: String}]}]\n"
+                        "entities:\n"
+                        "- {name: t.d.Job, identity: {name: id, type: String},\n"
+                        "   fields: [{name: rank, type: Integer}],\n"
+                        "   lifecycle: {initial: Up, states: [Up], terminal: [Up]}}\n"
+                        "commands:\n"
+                        "- name: t.d.Add\n"
+                        "  input: [{name: id, type: String}, {name: n, type: Optional<Integer>}]\n"
+                        "  outcomes:\n"
+                        "  - {name: added, creates: t.d.Job, instance: id, sets: {rank: input.n},\n"
+                        "     emits: [t.d.Done], payload: {t.d.Done: {id: input.id}}}\n",
+        CHOICES_TRACKED);
+    assert_answers(play, "Add", "{id: x, n: 4}", "added");
+    assert_value(value_get(play_row(play, "Job", "x"), "rank"), "4");
+    assert_answers(play, "Add", "{id: y}", "added");
+    const Value *rank = value_get(play_row(play, "Job", "y"), "rank");
+    assert_int_equal(rank->origin, ORIGIN_OPEN);
+    assert_false(value_may_be_absent(rank));
+}
+
 static void contrary_choices_differ_and_keep_the_invariants(void **state)
 {
     const Value *made[2][2];
@@ -307,6 +332,7 @@ int main(void)
         ARENA_TEST(a_replay_gives_the_retained_response),
         ARENA_TEST(tracked_choices_carry_their_origin),
         ARENA_TEST(an_unwritten_field_is_the_same_open_value_wherever_it_shows),
+        ARENA_TEST(a_conversion_leaves_open_what_an_absent_value_becomes),
         ARENA_TEST(contrary_choices_differ_and_keep_the_invariants),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
