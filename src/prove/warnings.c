@@ -93,8 +93,8 @@ static void warn_of_overlap(const Linter *linter, Outcomes earlier, const Outcom
     Outcomes rivals = rivals_among(linter, earlier, outcome);
     if (rivals.count == 0)
         return;
-    Formulas cases = {0};
-    EACH (rival, rivals)
+    Formulas cases = {NEW_ARRAY(linter->arena, const Formula *, rivals.count), 0, rivals.count};
+ EACH (rival, rivals)
         PUSH(linter->arena, cases,
              situation_guard(situation, *rival, model_guard(linter->model, *rival)).is[TRUTH_TRUE]);
     solver_require(situation->solver, situation_guard(situation, outcome, guard).is[TRUTH_TRUE]);
