@@ -173,9 +173,16 @@ size_t utf8_check(const char *bytes, size_t length)
 
 size_t utf8_count(const char *bytes, size_t length)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < length; i++)
-        count += !utf8_is_continuation(bytes[i]);
+    const uint64_t ones = UINT64_MAX / 0xff;
+    size_t count = length;
+    size_t i = 0;
+    /* Eight bytes at a time: marks those that start with the bits 10, and sums the marks. */
+    for (uint64_t word; i + sizeof word <= length; i += sizeof word) {
+        memcpy(&word, bytes + i, sizeof word);
+        count -= ((word >> 7 & ~word >> 6 & ones) * ones) >> 56;
+    }
+    for (; i < length; i++)
+        count -= utf8_is_continuation(bytes[i]);
     return count;
 }
 

@@ -140,6 +140,16 @@ static size_t size_as_wanted(const Wanted *wanted, const char *bytes, size_t len
     return wanted->count == ANY_LENGTH ? length : utf8_count(bytes, length);
 }
 
+/* Doubles what it has added, since a length limit may ask for a megabyte. */
+static void add_repeated(Text *text, Slice unit, size_t times)
+{
+    size_t total = unit.length * times;
+    const char *start = text_reserve(text, total);
+    text_add_bytes(text, unit.bytes, times ? unit.length : 0);
+    for (size_t added = unit.length; added < total; added *= 2)
+        text_add_bytes(text, start, added < total - added ? added : total - added);
+}
+
 /* Adds the core's characters, and then padding, until they measure `room`. */
 static void add_to_length(const Guess *guess, Text *text, Slice core, size_t room)
 {
@@ -155,8 +165,7 @@ static void add_to_length(const Guess *guess, Text *text, Slice core, size_t roo
     const char *end = guess->letters;
     if (*end)
         utf8_next(&end);
-    for (; room; room--)
-        text_add_bytes(text, guess->letters, (size_t)(end - guess->letters));
+    add_repeated(text, (Slice){guess->letters, (size_t)(end - guess->letters)}, room);
 }
 
 static bool offer_around(const Guess *guess, Slice core, Slice tag)

@@ -169,6 +169,7 @@ static void utf8_is_checked_strictly(void **state)
     }
     assert_int_equal(utf8_check("aé€😀", 10), 10);
     assert_int_equal(utf8_count("aé€😀", 10), 4);
+    assert_int_equal(utf8_count("aé€😀😀😀€éa plain", 30), 15);
 }
 
 int main(void)
