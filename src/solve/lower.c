@@ -231,6 +231,26 @@ static Cases elements_of(Lowering *lowering, Symbol *collection)
     return elements;
 }
 
+/* Elements past the room that every universal test sees, so that it can contradict an existential
+ * test that claims one. Each stands for a real element, though two may stand for the same. */
+static Cases shared_tails(Lowering *lowering, Symbol *list)
+{
+    while (list->tails.count < list->occupancy.room) {
+        Case tail = variable_tail(lowering, list);
+        PUSH(lowering->arena, list->tails, tail);
+    }
+    return list->tails;
+}
+
+/* Under a binder the witness may depend on a shared tail, and so must not be one. */
+static Case witness_tail(Frame frame, Symbol *list)
+{
+    if (frame.bound || list->occupancy.claimed_tails == list->occupancy.room)
+        return variable_tail(frame.lowering, list);
+    uint32_t claimed = list->occupancy.claimed_tails++;
+    return shared_tails(frame.lowering, list).items[claimed];
+}
+
 static Literal quantify(Frame frame, const Pred *pred, Symbol *collection, Want want)
 {
     Lowering *lowering = frame.lowering;
@@ -255,7 +275,12 @@ static Literal quantify(Frame frame, const Pred *pred, Symbol *collection, Want 
     for (int witnesses = is_free && !is_every ? 1 + is_distinct : 0; witnesses; witnesses--) {
         collection->occupancy.witnesses++;
         if (lowering->has_tails)
-            PUSH(lowering->arena, elements, variable_tail(lowering, collection));
+            PUSH(lowering->arena, elements, witness_tail(frame, collection));
+    }
+    if (is_free && is_every && !is_distinct && lowering->has_tails) {
+        Cases tails = shared_tails(lowering, collection);
+        EACH (tail, tails)
+            PUSH(lowering->arena, elements, *tail);
     }
     Literals children =
         (is_distinct ? lower_pairs : lower_bodies)(frame, pred, elements, want, is_every);

@@ -46,6 +46,7 @@ typedef struct Occupancy {
     uint32_t room;
     uint32_t named;
     uint32_t witnesses;
+    uint32_t claimed_tails;
     bool is_quantified;
 } Occupancy;
 
@@ -75,6 +76,7 @@ struct Symbol {
     Symbol *clock;    /* a timestamp's other reading */
     Symbol *sizes[2]; /* its count and its byte length */
     LIST(Symbol *) parts;
+    Cases tails; /* a list's shared tails */
     Cases cases;
     const Term *const *terms;
     Occupancy occupancy;

@@ -214,6 +214,46 @@ static void opens_structs_and_lists(void **state)
     assert_int_equal(solver_value(bench.solver, input(&bench, "nums"))->list.count, 5001);
 }
 
+static void pads_a_text_to_any_length(void **state)
+{
+    static const size_t lengths[] = {4, 5, 6, 7, 100003};
+    for (size_t i = 0; i < COUNT_OF(lengths); i++) {
+        Bench bench =
+            bench_when(*state, CLOCK_HELD, arena_format(*state, "s.count == %zu", lengths[i]));
+        assert_int_equal(solver_solve(bench.solver), SOLVE_WITNESS);
+        const Value *text = solver_value(bench.solver, input(&bench, "s"));
+        assert_int_equal(text->length, lengths[i]);
+        assert_memory_equal(text->text, "name", 4);
+        assert_int_equal(strspn(text->text + 4, "x"), lengths[i] - 4);
+    }
+}
+
+static SolveAnswer answer_for_a_copied_list(Arena *arena, const char *guard)
+{
+    Bench bench = bench_when(arena, CLOCK_ANY, guard);
+    const Term *copy =
+        term_variable(bench.solver, field_of(&bench, "nums")->type, NULL, SPELL_LITERAL);
+    solver_require(bench.solver, formula_same(bench.solver, input(&bench, "nums"), copy));
+    return solver_solve(bench.solver);
+}
+
+#define SOME(test) "{exists: {in: nums, as: n, that: " test "}}"
+
+/* Equality pins every element to its place, so a witness may lie past those in sight. */
+static void a_universal_test_reaches_the_far_elements_of_a_list(void **state)
+{
+    assert_int_equal(
+        answer_for_a_copied_list(*state, "[" SOME("n == 0") ", {not: " SOME("n < 1") "}]"),
+        SOLVE_NONE);
+    static const char *const possible[] = {
+        "[nums.count > 90, nums.0 == 1, nums.1 == 1, " SOME("n == 2") ", " SOME("n == 3") "]",
+        "[nums.count > 90, {distinct: {in: nums, as: n}}, " SOME("n == 2") "]",
+        "[nums.count > 90, {forall: {in: nums, as: m, that: " SOME("n != m") "}}]",
+    };
+    for (size_t i = 0; i < COUNT_OF(possible); i++)
+        assert_int_not_equal(answer_for_a_copied_list(*state, possible[i]), SOLVE_NONE);
+}
+
 static void keeps_an_hour_from_a_loose_clock(void **state)
 {
     static const Example examples[] = {
@@ -475,6 +515,8 @@ int main(void)
         ARENA_TEST(takes_the_nearest_number),
         ARENA_TEST(writes_short_readable_text),
         ARENA_TEST(opens_structs_and_lists),
+        ARENA_TEST(pads_a_text_to_any_length),
+        ARENA_TEST(a_universal_test_reaches_the_far_elements_of_a_list),
         ARENA_TEST(keeps_an_hour_from_a_loose_clock),
         ARENA_TEST(meets_a_held_clock_exactly),
         ARENA_TEST(spells_a_literal_timestamp_as_a_fixed_instant),
