@@ -80,8 +80,9 @@ static const Formula *falls_to_the_same(const Claim *claim, Situation *situation
     return formula_any(solver, cases);
 }
 
+/* A set effect that makes a `move` passes over the rows that it cannot start from, unread. */
 static bool selects_the_same_rows(const Claim *claim, const Outcome *outcome, const Entity *entity,
-                                  const Pred *before, const Pred *after)
+                                  const Transition *move, const Pred *before, const Pred *after)
 {
     if (before == after)
         return true;
@@ -90,6 +91,9 @@ static bool selects_the_same_rows(const Claim *claim, const Outcome *outcome, co
     Situation *situation = new_situation(claim, outcome->command);
     FreeRow *row = situation_row(situation, entity);
     solver_require(situation->solver, row->exists);
+    if (move)
+        solver_require(situation->solver,
+                       free_state_among(row, model_move(claim->original, move)->from));
     if (outcome->selector <= SELECTOR_EXTERNAL)
         solver_require(situation->solver, situation_consults(situation, outcome));
     Truths original = situation_pred(situation, before, row);
@@ -102,8 +106,8 @@ static Proof prove_row_set(const Claim *claim, const Outcome *outcome, const Row
 {
     if (before && after && before->test == after->test && before->comparison == after->comparison &&
         before->bound == after->bound &&
-        selects_the_same_rows(claim, outcome, before->entity, before->where, after->where) &&
-        selects_the_same_rows(claim, outcome, before->entity, before->forall, after->forall))
+        selects_the_same_rows(claim, outcome, before->entity, NULL, before->where, after->where) &&
+        selects_the_same_rows(claim, outcome, before->entity, NULL, before->forall, after->forall))
         return proved("same-rows",
                       "on every row that can exist, the edited selector gives the same result");
     return (Proof){0};
@@ -283,17 +287,19 @@ static void compare_effects(const Claim *claim, Comparing *comparing)
     const Effect *before = model_effect(claim->original, outcome);
     const Effect *after = model_effect(claim->mutant, outcome);
     compare_assignments(comparing, before->sets, after->sets, true);
-    comparing->is_beyond_us |= before->into != after->into ||
-                               before->affects.count != after->affects.count ||
-                               !selects_the_same_rows(claim, outcome, outcome->entity,
-                                                      before->instances, after->instances);
+    comparing->is_beyond_us |=
+        before->into != after->into || before->affects.count != after->affects.count ||
+        !selects_the_same_rows(claim, outcome, outcome->entity, outcome->transition,
+                               before->instances, after->instances);
     for (uint32_t i = 0; !comparing->is_beyond_us && i < before->affects.count; i++) {
         const Affect *old = &before->affects.items[i];
         const Affect *new = &after->affects.items[i];
         compare_assignments(comparing, old->sets, new->sets, false);
         comparing->is_beyond_us |=
-            old->each ? old->where != new->where
-                      : !selects_the_same_rows(claim, outcome, old->entity, old->where, new->where);
+            old->transition != new->transition ||
+            (old->each ? old->where != new->where
+                       : !selects_the_same_rows(claim, outcome, old->entity, old->transition,
+                                                old->where, new->where));
     }
 }
 

@@ -148,6 +148,22 @@ static void a_key_that_the_filter_pins_has_no_direction(void **state)
                     .kind);
 }
 
+#define SWEEP(states, effect)                                                                      \
+    SHOP_COMMAND("Sweep", "", "",                                                                  \
+                 "updates: s.d.Item, sets: {size: 1}, affects: [{entity: s.d.Item,"                \
+                 " where: [rank > 0, " states "], " effect "}]")
+
+static void a_selector_need_not_repeat_where_its_move_starts(void **state)
+{
+    const char *id = "row-set-where/s.d.Sweep/done/affects-0/drop-1";
+    Shop implied = {.commands = SWEEP("state == Live", "moves: s.d.Item.end")};
+    Shop narrower = {.commands = SWEEP("state == New", "moves: s.d.Item.end")};
+    Shop unmoved = {.commands = SWEEP("state == Live", "sets: {size: 2}")};
+    assert_non_null(proof_of(*state, implied, id).kind);
+    assert_null(proof_of(*state, narrower, id).kind);
+    assert_null(proof_of(*state, unmoved, id).kind);
+}
+
 #define RESIZE(effect)                                                                             \
     SHOP_COMMAND("Resize", "{name: to, type: Integer}", "", effect ", sets: {size: input.to}")
 
@@ -252,6 +268,7 @@ int main(void)
         ARENA_TEST(a_counter_stays_between_its_start_and_its_limit),
         ARENA_TEST(inputs_that_a_guard_makes_equal_may_be_swapped),
         ARENA_TEST(a_key_that_the_filter_pins_has_no_direction),
+        ARENA_TEST(a_selector_need_not_repeat_where_its_move_starts),
         ARENA_TEST(a_write_that_no_view_shows_names_the_field_to_add),
         ARENA_TEST(dropping_a_first_write_only_loosens),
         ARENA_TEST(a_trace_is_found_without_leads_and_is_shortest),
