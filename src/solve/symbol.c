@@ -1,6 +1,7 @@
 /* Symbols, and those derived from them. */
 #include <stdlib.h>
 
+#include "model/conform.h"
 #include "solve/lower.h"
 
 /* An element further in than this is not opened. */
@@ -101,11 +102,39 @@ static Symbol *size_symbol(Lowering *lowering, Symbol *whole, bool is_bytes)
     return size;
 }
 
+/* A union is not opened. It is seen where it keeps the value that it starts from or takes a sample
+ * of some variant, which is enough to choose its tag, and is blind elsewhere. */
+static Symbol *union_values(Lowering *lowering, Symbol *symbol)
+{
+    if (symbol->cases.count)
+        return symbol_cases(lowering, symbol->type, symbol->cases);
+    Engine *engine = lowering->engine;
+    const Type *type = type_required(symbol->type);
+    Literal is_unmatched = symbol->present;
+    for (uint32_t i = 0; i <= type_base(type)->variants.count; i++) {
+        const Value *value =
+            i ? value_sample(lowering->solver->arena, type, "other", i - 1) : symbol->value;
+        if (!value)
+            continue;
+        Literal is = gate_and(engine, symbol->plain, token_is(lowering, symbol, value));
+        cases_add(lowering, &symbol->cases, gate_and(engine, is_unmatched, is),
+                  symbol_constant(lowering, symbol->type, value));
+        is_unmatched = gate_and(engine, is_unmatched, negation(is));
+    }
+    cases_add(lowering, &symbol->cases, is_unmatched,
+              symbol_new(lowering, SYMBOL_BLIND, symbol->type));
+    cases_add(lowering, &symbol->cases, negation(symbol->present),
+              symbol_constant(lowering, symbol->type, NULL));
+    return symbol_cases(lowering, symbol->type, symbol->cases);
+}
+
 static Symbol *step_free(Lowering *lowering, Symbol *symbol, const Segment *segment)
 {
     Family family = symbol->family;
     if (family == FAMILY_ENUM)
         return symbol_step(lowering, symbol_variants(lowering, symbol), segment);
+    if (family == FAMILY_TOKEN && type_base(symbol->type)->kind == TYPE_UNION)
+        return symbol_step(lowering, union_values(lowering, symbol), segment);
     if (family == FAMILY_STRUCT && segment->kind == SEGMENT_MEMBER)
         return variable_part(lowering, symbol, segment->index)->view;
     if (family == FAMILY_LIST && segment->kind == SEGMENT_ELEMENT &&

@@ -214,6 +214,17 @@ static void opens_structs_and_lists(void **state)
     assert_int_equal(solver_value(bench.solver, input(&bench, "nums"))->list.count, 5001);
 }
 
+static void chooses_the_tag_of_a_union(void **state)
+{
+    static const Example examples[] = {
+        {"[pay.by == cash, x == 6]", "x=6"},
+        {"[pay.by == cash, pay.by == card]", "unknown"},
+    };
+    check_examples(*state, CLOCK_HELD, examples, COUNT_OF(examples));
+    Bench bench = bench_when(*state, CLOCK_HELD, "pay.by != cash");
+    assert_contains(solution(&bench), "\"by\":\"card\"");
+}
+
 static void pads_a_text_to_any_length(void **state)
 {
     static const size_t lengths[] = {4, 5, 6, 7, 100003};
@@ -515,6 +526,7 @@ int main(void)
         ARENA_TEST(takes_the_nearest_number),
         ARENA_TEST(writes_short_readable_text),
         ARENA_TEST(opens_structs_and_lists),
+        ARENA_TEST(chooses_the_tag_of_a_union),
         ARENA_TEST(pads_a_text_to_any_length),
         ARENA_TEST(a_universal_test_reaches_the_far_elements_of_a_list),
         ARENA_TEST(keeps_an_hour_from_a_loose_clock),
