@@ -288,7 +288,11 @@ static void blame_synthesis(Scoring *scoring, Facts facts)
     const MutantResult *mutant = scoring->mutant;
     const Refusal *first = first_refusal(mutant);
     if (first) {
-        set_cause(scoring, facts.is_unsupported ? CAUSE_UNSUPPORTED : CAUSE_UNREACHABLE,
+        bool is_undecided = string_equal(first->code, "ESS-SYNTH-002");
+        set_cause(scoring,
+                  facts.is_unsupported ? CAUSE_UNSUPPORTED
+                  : is_undecided       ? CAUSE_SEARCH_LIMIT
+                                       : CAUSE_UNREACHABLE,
                   "synthesis refused `%s` (%s)%s%s",
                   first->scenario ? first->scenario : first->subject, first->code,
                   first->reason ? ": " : "", first->reason ? first->reason : "");

@@ -234,6 +234,8 @@ static void a29h_a_refusal_is_unwitnessed(void **state)
     assert_false(scored(test)->unchanged_suite);
     add_refusal(test, "ESS-SYNTH-003");
     assert_scored(test, VERDICT_UNWITNESSED, CAUSE_UNREACHABLE);
+    test->mutant.added_refusals.items[0].code = "ESS-SYNTH-002";
+    assert_scored(test, VERDICT_UNWITNESSED, CAUSE_SEARCH_LIMIT);
     test->mutant.added_refusals.items[0] = (Refusal){"ESS-SYNTH-006", NULL, "view a.V", "not yet"};
     assert_scored(test, VERDICT_INCONCLUSIVE, CAUSE_UNSUPPORTED);
     assert_contains(scored(test)->cause_detail, "`view a.V` (ESS-SYNTH-006): not yet");
