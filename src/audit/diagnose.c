@@ -154,12 +154,15 @@ static void find_cause(const Diagnosis *diagnosis, Scenarios leads)
     const char *loosened = may_be_looser ? prove_looser(arena, prover, diagnosis->site) : NULL;
     if (!loosened && !trace.scenario)
         loosened = find_unanswered(diagnosis);
+    obstacle = prove_unsupported_rows(arena, prover, diagnosis->site);
     if (loosened)
         record_cause(diagnosis, CAUSE_LOOSER_RULE, loosened);
     else if (trace.scenario)
         record_cause(diagnosis, CAUSE_SYNTHESIS_GAP,
                      "the trace tells it from the original, and the suite does not; keep the trace "
                      "as a scenario with `--write-scenarios DIR`");
+    else if (obstacle)
+        record_cause(diagnosis, CAUSE_UNSUPPORTED, obstacle);
     else
         record_cause(diagnosis, CAUSE_SEARCH_LIMIT,
                      "the search found neither a proof that it is equivalent nor a trace; write a "

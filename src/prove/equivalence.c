@@ -409,6 +409,72 @@ static Proof prove_ranking(const Claim *claim, const View *view)
     return (Proof){0};
 }
 
+/* An escalation's fields have no source, and a context's event is delivered from outside. */
+static bool comes_only_from_outcomes(const Claim *claim, const Event *event)
+{
+    EACH (binding, claim->original->spec->bindings) {
+        if ((*binding)->event == event && (*binding)->context_authority)
+            return false;
+        EACH (policy, model_reaction(claim->original, *binding)->policies)
+            if (policy->escalation == event)
+                return false;
+    }
+    return model_emitters(claim->original, event).count > 0;
+}
+
+static bool is_literal_or_copied_input(const Assignment *assignment)
+{
+    const Source *source = assignment->source;
+    return source->kind == SOURCE_LITERAL ||
+           (source->kind == SOURCE_PATH && source->path->root == ROOT_INPUT &&
+            source->path->type == assignment->target->type);
+}
+
+static bool reacts_alike_to(const Claim *claim, const Binding *binding, const Outcome *emitter,
+                            Assignments payload)
+{
+    const Reaction *before = model_reaction(claim->original, binding);
+    const Reaction *after = model_reaction(claim->mutant, binding);
+    Situation *situation = new_situation(claim, emitter->command);
+    Solver *solver = situation->solver;
+    EACH (field, payload)
+        if (is_literal_or_copied_input(field))
+            situation_fix_event_field(situation, field->target,
+                                      situation_source(situation, field->source, field->target));
+    Comparing comparing = {.situation = situation, .outcome = emitter};
+    compare_assignments(&comparing, before->mapping, after->mapping, false);
+    Truths applies = filter_truths(situation, before->where, NULL);
+    const Formula *differs =
+        formula_and(solver, applies.is[TRUTH_TRUE], formula_any(solver, comparing.differences));
+    if (before->where != after->where)
+        differs =
+            formula_or(solver, differs,
+                       disagree(solver, applies, filter_truths(situation, after->where, NULL)));
+    solver_require(solver, situation_selects(situation, emitter));
+    return !comparing.is_beyond_us && situation_excludes(situation, differs);
+}
+
+/* The binding runs later than the command that emitted, so their `now` is not one instant. */
+static bool reacts_alike(const Claim *claim, const Binding *binding)
+{
+    const Reaction *before = model_reaction(claim->original, binding);
+    const Reaction *after = model_reaction(claim->mutant, binding);
+    if (!binding->event || before->policies.items != after->policies.items ||
+        before->policies.count != after->policies.count ||
+        before->is_per_refusal != after->is_per_refusal ||
+        (before->where && pred_reads_now(before->where)) ||
+        (after->where && pred_reads_now(after->where)) ||
+        !comes_only_from_outcomes(claim, binding->event))
+        return false;
+    Outcomes emitters = model_emitters(claim->original, binding->event);
+    EACH (emitter, emitters)
+        EACH (emit, model_result(claim->original, *emitter)->emits)
+            if (emit->event == binding->event &&
+                !reacts_alike_to(claim, binding, *emitter, emit->payload))
+                return false;
+    return true;
+}
+
 static Proof prove_reaction(const Claim *claim, const Binding *binding)
 {
     const Reaction *before = model_reaction(claim->original, binding);
@@ -420,6 +486,9 @@ static Proof prove_reaction(const Claim *claim, const Binding *binding)
     if (always_accepts && only->selector == SELECTOR_DEFAULT && !only->is_refusal &&
         only->action == ACTION_NONE)
         return proved("unreachable-branch", "the command that it invokes never fails");
+    if (reacts_alike(claim, binding))
+        return proved("same-value",
+                      "for every event that a branch can emit, the binding sends the same request");
     return (Proof){0};
 }
 

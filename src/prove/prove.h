@@ -37,6 +37,9 @@ const char *prove_looser(Arena *arena, const Prover *prover, const Site *site);
 
 /* If the edit lies in a construct that no scenario can drive: which, and where. Else NULL. */
 const char *prove_unsupported(Arena *arena, const Prover *prover, const Site *site);
+/* The same, if it edits a set effect on rows that only such constructs create. A scenario can
+ * establish some of those rows, so this accounts only for a search that has failed. */
+const char *prove_unsupported_rows(Arena *arena, const Prover *prover, const Site *site);
 /* A note at each such construct. */
 void prove_note_unsupported(const Spec *spec, Diags *diags);
 

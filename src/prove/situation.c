@@ -110,6 +110,11 @@ const Term *situation_input(Situation *situation, const Field *input)
     return named_variable(situation, ROOT_INPUT, input->name, input->type);
 }
 
+void situation_fix_event_field(Situation *situation, const Field *field, const Term *term)
+{
+    map_put_hash(situation->arena, &situation->heads, head_key(ROOT_EVENT, field->name), term);
+}
+
 /* A command whose branches address different rows has no one subject to reason about. */
 static bool has_one_subject(const Command *command)
 {
@@ -176,7 +181,7 @@ const Term *situation_source(Situation *situation, const Source *source, const F
         return term_constant(situation->solver, target->type,
                              source->literal ? source->literal : value_null());
     Root root = source->kind == SOURCE_PATH ? source->path->root : ROOT_RESPONSE;
-    if (root != ROOT_INPUT && root != ROOT_SUBJECT && root != ROOT_CALLER)
+    if (root != ROOT_INPUT && root != ROOT_SUBJECT && root != ROOT_CALLER && root != ROOT_EVENT)
         return NULL;
     return path_term(situation, source->path);
 }

@@ -42,6 +42,8 @@ const TermScope *situation_scope(Situation *situation, FreeRow *row);
 const Term *situation_input(Situation *situation, const Field *input);
 /* NULL if nothing in the problem reads it. */
 const Term *situation_known_input(const Situation *situation, const Field *input);
+/* Says what a field of the event holds, before anything reads it. */
+void situation_fix_event_field(Situation *situation, const Field *field, const Term *term);
 const Term *free_slot(FreeRow *row, const Field *slot);
 const Formula *free_state_among(FreeRow *row, States states);
 /* NULL unless the source is a literal, a clearing or a plain read. */

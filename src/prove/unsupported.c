@@ -37,15 +37,49 @@ static Obstacle site_obstacle(Arena *arena, const Model *model, const Site *site
     return obstacle;
 }
 
-const char *prove_unsupported(Arena *arena, const Prover *prover, const Site *site)
+static const char *describe(Arena *arena, Obstacle obstacle)
 {
-    Obstacle obstacle = site_obstacle(arena, &prover->model, site);
     if (!obstacle.what)
         return NULL;
     Position position = source_position(obstacle.span.file, obstacle.span.start);
     return arena_format(arena, "it depends on %s (%s:%" PRIu32 ":%" PRIu32 "); test it another way",
                         obstacle.what, obstacle.span.file->relative, position.line,
                         position.column);
+}
+
+const char *prove_unsupported(Arena *arena, const Prover *prover, const Site *site)
+{
+    return describe(arena, site_obstacle(arena, &prover->model, site));
+}
+
+/* NULL unless the edit is to a set effect. */
+static const Entity *entity_of_edited_set(const Model *model, Edit edit)
+{
+    if (edit.rule->kind != RULE_EFFECT)
+        return NULL;
+    const Outcome *outcome = edit.rule->owner;
+    const Effect *before = model_effect(model, outcome);
+    const Effect *after = edit.replacement;
+    for (uint32_t i = 0; i < before->affects.count; i++) {
+        const Affect *old = &before->affects.items[i];
+        if (i == after->affects.count || old->where != after->affects.items[i].where ||
+            old->sets.items != after->affects.items[i].sets.items)
+            return old->entity;
+    }
+    bool is_own = before->instances != after->instances || before->sets.items != after->sets.items;
+    return before->instances && is_own ? outcome->entity : NULL;
+}
+
+const char *prove_unsupported_rows(Arena *arena, const Prover *prover, const Site *site)
+{
+    const Entity *entity = entity_of_edited_set(&prover->model, site->patch.items[0]);
+    Obstacle obstacle = {0};
+    for (uint32_t i = 0; entity && i < entity->creators.count; i++) {
+        obstacle = command_obstacle(&prover->model, entity->creators.items[i]->command);
+        if (!obstacle.what)
+            return NULL;
+    }
+    return describe(arena, obstacle);
 }
 
 static void note(Diags *diags, Obstacle obstacle)

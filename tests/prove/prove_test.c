@@ -12,14 +12,18 @@ typedef struct Mutant {
     const Site *site;
 } Mutant;
 
-static Mutant mutant_of(Arena *arena, Shop shop, const char *id)
+static Mutant mutant_in(Arena *arena, const Spec *spec, const char *id)
 {
-    const Spec *spec = shop_spec(arena, shop);
     const char *nearest = NULL;
     const Site *site = mutate_find(arena, spec, id, &nearest);
     if (!site)
         fail_msg("no mutant %s; the nearest is %s", id, nearest);
     return (Mutant){spec, prover_new(arena, spec), site};
+}
+
+static Mutant mutant_of(Arena *arena, Shop shop, const char *id)
+{
+    return mutant_in(arena, shop_spec(arena, shop), id);
 }
 
 static Proof proof_of(Arena *arena, Shop shop, const char *id)
@@ -164,6 +168,51 @@ static void a_selector_need_not_repeat_where_its_move_starts(void **state)
     assert_null(proof_of(*state, unmoved, id).kind);
 }
 
+static const char doorbell[] =
+    "format: ess/37\nsystem: s\ndomain: s.d\n"
+    "types: [{name: s.d.Door, kind: enum, variants: [Front, Back]}]\n"
+    "errors: [{name: s.d.No}]\n"
+    "events: [{name: s.d.Rang, fields: [{name: door, type: s.d.Door}]},"
+    " {name: s.d.Lit, fields: [{name: door, type: s.d.Door}]}]\n"
+    "commands: [{name: s.d.Ring, input: [{name: door, type: s.d.Door}], outcomes: [%s"
+    " {name: rang, emits: [s.d.Rang], payload: {s.d.Rang: {door: %s}}}]},"
+    " {name: s.d.Light, input: [{name: door, type: s.d.Door}], outcomes:"
+    " [{name: lit, emits: [s.d.Lit], payload: {s.d.Lit: {door: input.door}}}]}]\n"
+    "bindings: [{id: light, when: {event: s.d.Rang}, invoke: {command: s.d.Light},"
+    " mapping: {door: event.door}, delivery: at_most_once, on_failure: drop}]\n";
+
+static bool mapping_is_proved(Arena *arena, const char *branches, const char *door)
+{
+    Mutant mutant =
+        mutant_in(arena, spec_from_text(arena, arena_format(arena, doorbell, branches, door)),
+                  "binding-mapping/light/door");
+    return prove_equivalent(arena, mutant.prover, mutant.site).kind != NULL;
+}
+
+static void a_mapping_may_name_what_every_emitter_writes(void **state)
+{
+    const char *other = "{name: other, when: door == Back, emits: [s.d.Rang],"
+                        " payload: {s.d.Rang: {door: Back}}},";
+    const char *refusal = "{name: no, when: door == Back, error: s.d.No},";
+    assert_true(mapping_is_proved(*state, "", "Front"));
+    assert_true(mapping_is_proved(*state, refusal, "input.door"));
+    assert_false(mapping_is_proved(*state, "", "Back"));
+    assert_false(mapping_is_proved(*state, "", "input.door"));
+    assert_false(mapping_is_proved(*state, other, "Front"));
+}
+
+static void a_set_effect_on_rows_that_only_the_system_creates_is_unsupported(void **state)
+{
+    const char *id = "row-set-where/s.d.Sweep/done/affects-0/drop-0";
+    Shop shop = {.commands = SWEEP("state == Live", "moves: s.d.Item.end")};
+    Mutant mutant = mutant_of(*state, shop, id);
+    assert_null(prove_unsupported_rows(*state, mutant.prover, mutant.site));
+    shop.actors = "{name: s.d.Robot, system: true, may: [s.d.Make]},"
+                  " {name: s.d.Clerk, may: [s.d.Sweep, s.d.Start, s.d.End]}";
+    mutant = mutant_of(*state, shop, id);
+    assert_contains(prove_unsupported_rows(*state, mutant.prover, mutant.site), "system-issued");
+}
+
 #define RESIZE(effect)                                                                             \
     SHOP_COMMAND("Resize", "{name: to, type: Integer}", "", effect ", sets: {size: input.to}")
 
@@ -269,6 +318,8 @@ int main(void)
         ARENA_TEST(inputs_that_a_guard_makes_equal_may_be_swapped),
         ARENA_TEST(a_key_that_the_filter_pins_has_no_direction),
         ARENA_TEST(a_selector_need_not_repeat_where_its_move_starts),
+        ARENA_TEST(a_mapping_may_name_what_every_emitter_writes),
+        ARENA_TEST(a_set_effect_on_rows_that_only_the_system_creates_is_unsupported),
         ARENA_TEST(a_write_that_no_view_shows_names_the_field_to_add),
         ARENA_TEST(dropping_a_first_write_only_loosens),
         ARENA_TEST(a_trace_is_found_without_leads_and_is_shortest),

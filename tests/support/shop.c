@@ -29,12 +29,12 @@ const Spec *shop_spec(Arena *arena, Shop shop)
             "commands: [%s %s {name: s.d.Make, input: [%s], outcomes: [%s {name: made,"
             " creates: s.d.Item, instance: id, sets: {%s}, emits: [s.d.Changed],"
             " payload: {s.d.Changed: {id: {generated: true}}}}]}]\n"
-            "views: [%s]\n",
+            "views: [%s]\nactors: [%s]\n",
             fields, or_else(shop.entity, ""), or_else(shop.commands, ""),
             SHOP_COMMAND("Start", "", STUCK, "moves: s.d.Item.start")
                 SHOP_COMMAND("End", "", STUCK, "moves: s.d.Item.end"),
             fields, or_else(shop.refusals, ""),
             or_else(shop.sets,
                     "size: input.size, rank: input.rank, tag: input.tag, note: input.note"),
-            or_else(shop.views, view)));
+            or_else(shop.views, view), or_else(shop.actors, "")));
 }

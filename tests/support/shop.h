@@ -11,6 +11,7 @@ typedef struct Shop {
     const char *commands; /* further ones, each ending in a comma */
     const char *views;    /* by default one that shows everything */
     const char *entity;   /* further keys of the entity, each ending in a comma */
+    const char *actors;
 } Shop;
 
 const Spec *shop_spec(Arena *arena, Shop shop);
