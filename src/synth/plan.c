@@ -106,16 +106,16 @@ const Value *plan_sample(const Plan *plan, const Act *act, const Field *input)
     const Value **sample = &act->samples[input->index];
     if (*sample)
         return *sample;
-    Arena *arena = plan->script->work->arena;
+    Work *work = plan->script->work;
     uint32_t n = act->first_sample + input->index;
     if (names_a_row(act, input)) {
         if (type_is_number(type_base(input->type)))
-            *sample = value_sample(arena, input->type, input->name, n + UNUSED_IDENTITY_SAMPLE);
+            *sample = work_sample(work, input, n + UNUSED_IDENTITY_SAMPLE);
     } else {
         *sample = input->example;
     }
     if (!*sample)
-        *sample = value_sample(arena, input->type, input->name, n);
+        *sample = work_sample(work, input, n);
     return *sample;
 }
 

@@ -61,7 +61,7 @@ const Value *script_caller(const Script *script, const Actor *actor)
     Arena *arena = script->work->arena;
     Members attributes = {0};
     EACH (attribute, actor->attributes) {
-        const Value *value = value_sample(arena, attribute->type, attribute->name, 0);
+        const Value *value = work_sample(script->work, attribute, 0);
         if (value)
             PUSH(arena, attributes, (Member){attribute->name, value});
     }

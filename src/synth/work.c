@@ -1,5 +1,7 @@
 #include "synth/work.h"
 
+#include "model/conform.h"
+
 #include <string.h>
 
 uint32_t work_begin_fact(const Work *work)
@@ -15,6 +17,18 @@ void work_end_fact(Work *work, uint32_t begun, const Fact *fact)
     for (uint32_t i = begun; i < rules->count; i++)
         PUSH(work->scratch, work->facts, (Dependency){rules->items[i], fact});
     rules->count = begun;
+}
+
+const Value *work_sample(Work *work, const Field *field, uint32_t n)
+{
+    Hash key = {0};
+    hash_word(&key, (uintptr_t)field->type);
+    hash_word(&key, (uintptr_t)field->name);
+    hash_word(&key, n);
+    const Value *sample = map_get_hash(&work->samples, key);
+    if (!sample && (sample = value_sample(work->arena, field->type, field->name, n)))
+        map_put_hash(work->scratch, &work->samples, key, sample);
+    return sample;
 }
 
 const char *work_join(Work *work, ...)

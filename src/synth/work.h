@@ -34,7 +34,8 @@ typedef struct Work {
     const Catalog *catalog;
     SynthOptions options;
     LIST(Dependency) facts;
-    Map orders;              /* by command */
+    Map orders; /* by command */
+    Map samples;
     Map lessons;             /* by outcome: what the planner has learnt of acts that it answers */
     unsigned spent_searches; /* that failed only at their limit */
     UnitOutput output;
@@ -49,6 +50,8 @@ static inline bool work_records(const Work *work)
 uint32_t work_begin_fact(const Work *work);
 void work_end_fact(Work *work, uint32_t begun, const Fact *fact);
 
+/* value_sample for a declared field. Plan after plan asks for the same ones. */
+const Value *work_sample(Work *work, const Field *field, uint32_t n);
 /* Joins the strings up to a NULL, in the unit's lasting arena. */
 const char *work_join(Work *work, ...) __attribute__((sentinel));
 void work_refuse(Work *work, const char *code, const char *scenario, const char *subject,
