@@ -160,6 +160,16 @@ static void add_set_writes(Arena *arena, const Outcome *outcome, const Effect *e
             add_set_writer(arena, outcome, affect->sets, &catalog->entities[affect->entity->index]);
 }
 
+static bool is_clockwork(const Model *model, const Command *command)
+{
+    enum { LEAST_WRITING_BRANCHES = 3 };
+    unsigned writing = 0;
+    EACH (outcome, command->outcomes)
+        writing +=
+            (*outcome)->selector == SELECTOR_HELD && model_effect(model, *outcome)->sets.count;
+    return command->subject_input && command->input.count == 1 && writing >= LEAST_WRITING_BRANCHES;
+}
+
 const Catalog *catalog_build(Arena *arena, const Model *model, const Component *scope)
 {
     const Spec *spec = model->spec;
@@ -185,6 +195,8 @@ const Catalog *catalog_build(Arena *arena, const Model *model, const Component *
         const Events *events = map_get(&events_by_domain, (*command)->domain);
         if (events)
             entry->domain_events = *events;
+        if (is_clockwork(model, *command))
+            catalog->entities[(*command)->subject_entity->index].clockwork = *command;
     }
     EACH (outcome, spec->outcomes) {
         const Guard *guard = model_guard(model, *outcome);

@@ -26,11 +26,12 @@ typedef struct EntityEntry {
     Views views; /* those in scope, the most telling first */
     ViewClaims invariant_claims;
     Preds unpublished_invariants;
-    bool *is_shown;        /* per slot: a view in scope projects or aggregates it */
-    Outcomes deleters;     /* of the one row that an input names */
-    Outcomes *readers;     /* per slot: the branches whose `when_subject` or row set reads it */
-    Outcomes *set_writers; /* per slot: the branches that write it in each row of a set */
-    Outcomes addressers;   /* those that have one of its rows as their subject */
+    bool *is_shown;           /* per slot: a view in scope projects or aggregates it */
+    Outcomes deleters;        /* of the one row that an input names */
+    Outcomes *readers;        /* per slot: the branches whose `when_subject` or row set reads it */
+    Outcomes *set_writers;    /* per slot: the branches that write it in each row of a set */
+    Outcomes addressers;      /* those that have one of its rows as their subject */
+    const Command *clockwork; /* see walk.h; NULL for most */
 } EntityEntry;
 
 /* A place in a view's rows that holds a type with invariants. */

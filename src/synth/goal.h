@@ -108,3 +108,5 @@ bool source_step(const Source *source, const Field *slot, Number *step);
 Path *path_of_field(Arena *arena, Root root, const Field *field);
 /* The scalar input with the slot's name and type, or NULL. */
 const Field *input_named_like(const Command *command, const Field *slot);
+/* Both Booleans, or an enum's first variants; none for another type. */
+Values finite_values(Arena *arena, const Type *type);

@@ -4,6 +4,7 @@
 enum {
     DIAGNOSIS_LIMIT = 5, /* alternatives tried for one stuck plan */
     MENDS_PER_FIELD = 2,
+    CLOCKWORK_MEND_LIMIT = 1,
     FEW_ROWS = 8,            /* more are first planned as twins, at the cost of one */
     DISTINCT_ROW_LIMIT = 64, /* more are planned only so */
     STATE_REPAIR_LIMIT = 4,
@@ -282,7 +283,10 @@ static bool try_writers(Search *search, const Plan *plan, Mismatch mismatch, boo
     const Entity *entity = plan->slots.items[slack->slot].entity;
     const State *state = plan_state(plan, slack->slot, slack->time);
     EACH (writer, entity->writers[slack->field->index]) {
-        if (!(*writer)->instance_input || (*writer)->entity != entity)
+        bool founders =
+            (*writer)->command == search->work->catalog->entities[entity->index].clockwork &&
+            plan->mended.count >= CLOCKWORK_MEND_LIMIT;
+        if (!(*writer)->instance_input || (*writer)->entity != entity || founders)
             continue;
         Repetition ways[2];
         size_t count = list_repetitions(search, *writer, mismatch, is_second_pass, ways);

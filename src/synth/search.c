@@ -2,6 +2,7 @@
  * count, so the result never depends on a clock. */
 #include "synth/search.h"
 #include "synth/obstacles.h"
+#include "synth/walk.h"
 
 enum {
     DEAD_END_LIMIT = 24,
@@ -142,13 +143,14 @@ static void explain_failure(const Search *search, Reached *reached)
     reached->code = search->is_too_long || !search->has_started ? "ESS-SYNTH-004"
                     : search->undecided                         ? "ESS-SYNTH-002"
                                                                 : "ESS-SYNTH-003";
-    reached->reason = search->is_too_long   ? "arranging it takes more than 10,000 commands"
-                      : search->is_too_deep ? "it needs a chain of more than 256 related rows"
-                      : !search->has_started
-                          ? "no command that can be sent leads to the row that it needs"
-                      : search->undecided   ? "the solver could not decide its guards"
-                      : search->is_hopeless ? "no input selects it"
-                                            : "no input selects it on any row that can be arranged";
+    reached->reason =
+        search->is_too_long    ? "arranging it takes more than 10,000 commands"
+        : search->is_too_deep  ? "it needs a chain of more than 256 related rows"
+        : !search->has_started ? "no command that can be sent leads to the row that it needs"
+        : search->undecided    ? "the solver could not decide its guards"
+        : reached->needs_broken_invariant ? "each request that was found for it breaks an invariant"
+        : search->is_hopeless             ? "no input selects it"
+                                          : "no input selects it on any row that can be arranged";
     reached->is_hopeless = search->is_hopeless;
     reached->was_arranged = search->has_started;
 }
@@ -240,7 +242,8 @@ static bool reach_in_time(const Script *script, const Goal *goal, Reached *reach
 
 bool goal_reach(const Script *script, const Goal *goal, Reached *reached)
 {
-    if (reach(script, goal, 0, reached) || reach_in_time(script, goal, reached))
+    if (reach(script, goal, 0, reached) || reach_in_time(script, goal, reached) ||
+        (!reached->is_hopeless && walk_reach(script, goal, reached)))
         return true;
     Goal bare = *goal;
     Reached without;

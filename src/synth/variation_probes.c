@@ -67,7 +67,7 @@ static void add_fields(Varier *varier, Root root, Fields fields, uint32_t first)
         add_leaves(varier, path_of_field(varier->arena, root, &fields.items[i]), 0);
 }
 
-static Values finite_values(Arena *arena, const Type *type)
+Values finite_values(Arena *arena, const Type *type)
 {
     Values values = {0};
     type = type_base(type);

@@ -1,7 +1,7 @@
 """The verdicts on specifications that are built to mislead an audit."""
 
 from auditing import AuditTest
-from traps import OPEN, TRAPS, UNOBSERVED
+from traps import OPEN, TRAPS, UNOBSERVED, change, make, system
 
 BANS = """\
 format: ess/37
@@ -55,3 +55,23 @@ class Traps(AuditTest):
         [alive] = [mutant for mutant in mutants if mutant["verdict"] != "killed"]
         self.assertEqual(alive["cause"], "looser-rule")
         self.assertIn("has no answer to a request of `club.door.Enter/outcome/", str(alive))
+
+    def test_every_branch_of_a_row_that_runs_like_clockwork_is_reached(self):
+        def branch(name, sets, *guard):
+            [done] = change("", sets)["outcomes"]
+            return {**done, "name": name, **({"when_subject": {"predicate": {"all": guard}}} if guard else {})}
+
+        tick = change("", {}, name="Tick")
+        tick["outcomes"] = [
+            branch("docks", {"laps": 0}, "at == 0", "way == Left", "laps == 2", "berth == 1"),
+            branch("turns-right", {"way": "Right", "laps": {"increment": 1}}, "at == 0", "way == Left"),
+            branch("turns-left", {"way": "Left"}, "at == 7", "way == Right"),
+            branch("goes-right", {"at": {"increment": 1}}, "way == Right"),
+            branch("goes-left", {"at": {"increment": -1}}),
+        ]
+        start = make("", {"at": 3, "way": "Right", "laps": 0, "berth": 0})
+        commands = [start, tick, change("", {"berth": 1}, name="Book")]
+        spec = self.spec(system("at:Integer way:t.d.Pair laps:Integer berth:Integer", commands))
+        result = self.specmut("run", "--path", spec, "--target", "interpreted", status=0)
+        self.assertNotIn("ESS-SYNTH", result.stderr)
+        self.assertIn("7 scenario(s), 7 passed", result.stdout)
