@@ -264,7 +264,11 @@ static Literal quantify(Frame frame, const Pred *pred, Symbol *collection, Want 
     }
     bool is_free = collection->kind == SYMBOL_FREE &&
                    (collection->family == FAMILY_LIST || collection->family == FAMILY_MAP);
-    if (!is_free && collection->kind != SYMBOL_CONSTANT)
+    /* Each level of quantifiers multiplies the bodies, so past a limit the inner ones are unread.
+     */
+    enum { NESTED_BODY_LIMIT = 4096 };
+    bool is_too_many = frame.bound && lowering->nested_bodies > NESTED_BODY_LIMIT;
+    if (is_too_many || (!is_free && collection->kind != SYMBOL_CONSTANT))
         return kleene_is(lowering, kleene_blind(lowering), want);
     Literal is_known = gate_and(engine, collection->present, collection->plain);
     if (is_never(is_known))
@@ -282,6 +286,7 @@ static Literal quantify(Frame frame, const Pred *pred, Symbol *collection, Want 
         EACH (tail, tails)
             PUSH(lowering->arena, elements, *tail);
     }
+    lowering->nested_bodies += frame.bound ? elements.count : 0;
     Literals children =
         (is_distinct ? lower_pairs : lower_bodies)(frame, pred, elements, want, is_every);
     return within(engine, want.is_denied, is_known, join(engine, is_every, children));

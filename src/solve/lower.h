@@ -93,6 +93,7 @@ typedef struct Lowering {
     Engine *engine;
     Arena *arena;
     uint32_t room;
+    uint64_t nested_bodies;
     bool has_tails; /* an existential test may be met by an element that has no room */
     LIST(Term *) variables;
     LIST(Symbol *) lists;

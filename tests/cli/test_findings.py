@@ -1,5 +1,8 @@
 """Inputs that the fuzz targets found, cut down."""
 
+import os
+import resource
+
 from auditing import AuditTest, edit, read
 
 TIMED_JOB = """
@@ -47,3 +50,22 @@ class Findings(AuditTest):
         for _ in range(2):
             self.specmut("merge", path, "--report", f"detail={path}", status=0)
         self.assertEqual(read(path)["lifecycles"][0]["states"], [])
+
+    def test_nested_quantifiers_are_bounded(self):
+        guard = "sku != t"
+        for negated in [False, False, False, True, False, False]:
+            guard = f"{{forall: {{as: t, in: tags, that: {guard}}}, none: n > 1}}"
+            guard = f"{{none: [{guard}]}}" if negated else guard
+        spec = self.spec(f"""
+            format: ess/37
+            system: a
+            domain: a.b
+            errors: [{{name: a.b.No}}]
+            commands:
+              - name: a.b.Do
+                input: [{{name: n, type: Integer}}, {{name: sku, type: String}}, {{name: tags, type: List<String>}}]
+                outcomes: [{{name: no, error: a.b.No, when: {guard}}}, {{name: yes, accepts: nothing}}]
+            """)
+        limits = {} if os.environ.get("SPECMUT_SANITIZED") else {resource.RLIMIT_AS: 1 << 30}
+        result = self.specmut("run", "--path", spec, "--target", "interpreted", status=0, limits=limits)
+        self.assertIn("passed a.b.Do/outcome/no\n", result.stdout)
