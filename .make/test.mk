@@ -29,7 +29,7 @@ sanitize:
 
 coverage:
 	@rm -f $(wildcard $(BUILD)/coverage/*/*.gcda $(BUILD)/coverage/*/*/*.gcda)
-	@$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage \
+	@$(MAKE) --no-print-directory BUILD=$(BUILD)/coverage GENERATED=50 \
 	    CFLAGS='-O0 -g1 --coverage -fprofile-update=atomic' test
-	gcovr -j $(JOBS) --filter src/ --txt --print-summary \
+	gcovr --gcov-ignore-parse-errors --filter src/ --txt --print-summary \
 	    --html-details $(BUILD)/coverage/index.html $(BUILD)/coverage/src

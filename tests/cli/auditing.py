@@ -139,6 +139,7 @@ class AuditTest(CliTest):
     def assert_refused(self, result, status, *parts):
         """It printed no result, and ends with one line that says why."""
         self.assertEqual((result.status, result.stdout), (status, ""), result.stderr)
-        self.assertRegex(result.stderr.splitlines()[-1], r"^specmut: .+; .+")
+        ours = [line for line in result.stderr.splitlines() if not line.startswith("libgcov ")]
+        self.assertRegex(ours[-1], r"^specmut: .+; .+")
         for part in parts:
             self.assertIn(part, result.stderr)
