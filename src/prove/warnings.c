@@ -94,7 +94,7 @@ static void warn_of_overlap(const Linter *linter, Outcomes earlier, const Outcom
     if (rivals.count == 0)
         return;
     Formulas cases = {NEW_ARRAY(linter->arena, const Formula *, rivals.count), 0, rivals.count};
- EACH (rival, rivals)
+    EACH (rival, rivals)
         PUSH(linter->arena, cases,
              situation_guard(situation, *rival, model_guard(linter->model, *rival)).is[TRUTH_TRUE]);
     solver_require(situation->solver, situation_guard(situation, outcome, guard).is[TRUTH_TRUE]);
