@@ -210,3 +210,10 @@ bool source_equal(const Source *left, const Source *right)
            source_equal(left->otherwise, right->otherwise) && lookups_equal(left, right) &&
            assignments_equal(left->members, right->members);
 }
+
+const Value *source_fixed_value(const Source *source)
+{
+    if (source->kind != SOURCE_LITERAL && source->kind != SOURCE_CLEARED)
+        return NULL;
+    return source->literal ? source->literal : value_null();
+}

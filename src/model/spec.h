@@ -497,6 +497,8 @@ const Assignment *assignments_find(Assignments assignments, Name target);
 bool bindings_contain(Bindings bindings, const Binding *binding);
 bool outcomes_contain(Outcomes outcomes, const Outcome *outcome);
 bool source_equal(const Source *left, const Source *right);
+/* What a literal or a clearing writes; NULL for any other source. */
+const Value *source_fixed_value(const Source *source);
 /* In any order. */
 bool assignments_equal(Assignments left, Assignments right);
 /* The policy that takes this refusal; for NULL, the fallback. */

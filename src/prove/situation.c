@@ -177,9 +177,9 @@ static const Term *path_term(Situation *situation, const Path *path)
 
 const Term *situation_source(Situation *situation, const Source *source, const Field *target)
 {
-    if (source->kind == SOURCE_LITERAL || source->kind == SOURCE_CLEARED)
-        return term_constant(situation->solver, target->type,
-                             source->literal ? source->literal : value_null());
+    const Value *fixed = source_fixed_value(source);
+    if (fixed)
+        return term_constant(situation->solver, target->type, fixed);
     Root root = source->kind == SOURCE_PATH ? source->path->root : ROOT_RESPONSE;
     if (root != ROOT_INPUT && root != ROOT_SUBJECT && root != ROOT_CALLER && root != ROOT_EVENT)
         return NULL;

@@ -204,9 +204,8 @@ static uint32_t helpful_runs(Search *search, const Outcome *writer, Mismatch mis
         return steps_to(search, value_integer(search->work->solving, length_of(mismatch.held)),
                         value_integer(search->work->solving, length_of(mismatch.wanted)),
                         number_of(1));
-    bool is_fixed = write->source->kind == SOURCE_LITERAL || write->source->kind == SOURCE_CLEARED;
-    const Value *fixed = write->source->literal ? write->source->literal : value_null();
-    if (!is_fixed || value_equal(fixed, mismatch.wanted))
+    const Value *fixed = source_fixed_value(write->source);
+    if (!fixed || value_equal(fixed, mismatch.wanted))
         return !is_second_pass;
     return is_second_pass && !value_equal(fixed, mismatch.held);
 }
@@ -304,9 +303,8 @@ static bool may_write_wanted(Assignments sets, Mismatch mismatch)
     const Assignment *write = assignments_find(sets, mismatch.slack->field->name);
     if (!write || write->source->kind == SOURCE_GENERATED)
         return false;
-    bool is_fixed = write->source->kind == SOURCE_LITERAL || write->source->kind == SOURCE_CLEARED;
-    return !is_fixed || value_equal(write->source->literal ? write->source->literal : value_null(),
-                                    mismatch.wanted);
+    const Value *fixed = source_fixed_value(write->source);
+    return !fixed || value_equal(fixed, mismatch.wanted);
 }
 
 static bool add_set_writer(Search *search, const Plan *plan, const Slack *slack, Leg leg,

@@ -79,8 +79,9 @@ static bool look_alike(Holder left, Holder right)
 
 static bool source_holder(const Source *source, const Field *target, Holder *holder)
 {
-    if (source->kind == SOURCE_LITERAL || source->kind == SOURCE_CLEARED) {
-        *holder = (Holder){NULL, source->literal ? source->literal : value_null(), target->type};
+    const Value *fixed = source_fixed_value(source);
+    if (fixed) {
+        *holder = (Holder){NULL, fixed, target->type};
         return true;
     }
     if (source->kind != SOURCE_PATH && source->kind != SOURCE_ELSE)
