@@ -5,6 +5,8 @@
 #include "base/diag.h"
 #include "base/value.h"
 
+enum { YAML_DEEPEST = 128 };
+
 typedef enum YamlKind {
     YAML_NULL,
     YAML_BOOL,

@@ -3,6 +3,7 @@
 
 #include "base/file.h"
 #include "base/map.h"
+#include "base/yaml_count.h"
 
 #include <iconv.h>
 #include <yaml.h>
@@ -11,7 +12,7 @@
 #define REPEATED "ESS-SPEC-006"
 #define NO_BREAK_SPACE "\xc2\xa0"
 
-enum { DEEPEST = 128, MOST_NODES = 10000000, MOST_TEXT = 1 << 30, FEW_KEYS = 16 };
+enum { MOST_NODES = 10000000, MOST_TEXT = 1 << 30, FEW_KEYS = 16 };
 
 /* What a node amounts to once its aliases are spelled out. */
 typedef struct Weight {
@@ -109,7 +110,7 @@ static bool charge(Reader *reader, Weight weight, Span span)
     if (total->depth < reader->depth + weight.depth)
         total->depth = reader->depth + weight.depth;
     const char *excess =
-        total->depth > DEEPEST      ? "nesting is deeper than the limit of 128"
+        total->depth > YAML_DEEPEST ? "nesting is deeper than the limit of 128"
         : total->nodes > MOST_NODES ? "the file is past the limit of 10 million nodes after aliases"
         : total->text > MOST_TEXT   ? "the file is past the limit of 1 GiB of text after aliases"
                                     : NULL;
@@ -374,12 +375,23 @@ static bool is_blank(const Yaml *node)
     return node->kind == YAML_NULL && !node->length;
 }
 
+/* A shorter file is not worth a pass of its own: reading it finds any excess soon enough. */
+static bool check_node_count(Reader *reader)
+{
+    const SourceFile *file = reader->file;
+    if (file->length < MOST_NODES / 2)
+        return true;
+    YamlCount count = yaml_count_nodes(file->text + reader->offset, MOST_NODES);
+    return count.nodes < MOST_NODES || charge(reader, (Weight){.nodes = count.nodes + 1},
+                                              span_at(file, reader->offset + count.offset));
+}
+
 /* A stray `---` with nothing under it is no document. */
 static const Yaml *read_stream(Reader *reader)
 {
     Yaml nothing = {.kind = YAML_NULL, .span = span_at(reader->file, 0), .text = ""};
     const Yaml *root = CLONE(reader->arena, Yaml, &nothing);
-    if (!advance(reader))
+    if (!check_node_count(reader) || !advance(reader))
         return NULL;
     while (advance(reader)) {
         if (reader->event.type == YAML_STREAM_END_EVENT)

@@ -13,6 +13,7 @@ LAUGHS = "a0: &a0 [1, 1, 1, 1, 1, 1, 1, 1, 1]\n" + "".join(
 BROKEN_YAML = {
     "limit of 128": "a: " + "[" * 1000000,
     "limit of 10 million nodes": LAUGHS,
+    "10 million nodes": "-\n" * 10000000,
     "cycle": "a: &a [*a]",
     "invalid YAML": "a: [1, {b: 'cut sho",
     "`a` is repeated": "a: 1\na: 2\n",
