@@ -44,6 +44,11 @@ typedef enum JsonStyle {
 void json_write(Text *out, const Value *value, JsonStyle style);
 /* JSON_CANONICAL for a value that stands `depth` levels inside a document; no final LF. */
 void json_write_nested(Text *out, const Value *value, unsigned depth);
+/* How many of the first bytes a string can hold as they are, a word at a time: it stops at a
+ * control, a quote, a backslash, or anything but ASCII. */
+size_t json_plain_length(const char *text, size_t length);
+/* A line break, and the indent of that depth. */
+void json_start_line(Text *out, unsigned depth);
 /* Bytes that are not UTF-8 become U+FFFD. */
 void json_write_string(Text *out, const char *text, size_t length);
 const char *json_compact(Arena *arena, const Value *value);

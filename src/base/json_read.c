@@ -10,6 +10,8 @@
 #include <stdlib.h>
 
 enum { DEEPEST = 128, LONGEST_NUMBER = 512, LARGEST_EXPONENT = 512, FEW_KEYS = 16 };
+/* The scratch of a shorter text, such as most lines of an adapter, is not worth giving back. */
+enum { SHORT_TEXT = 512 };
 
 /* Stands in for each byte of `\u0000`. Valid UTF-8 never holds it. */
 #define NUL_MARK '\xff'
@@ -17,7 +19,7 @@ enum { UNICODE_ESCAPE_LENGTH = 6 };
 
 typedef struct Reader {
     Arena *arena;
-    Arena scratch;
+    Arena *scratch;
     char *text; /* a copy, edited in place for cJSON */
     size_t length;
     size_t at;
@@ -59,10 +61,12 @@ static bool scan_string(Reader *reader)
 {
     const unsigned char *text = (const unsigned char *)reader->text;
     for (reader->at++;;) {
+        reader->at += json_plain_length(reader->text + reader->at, reader->length - reader->at);
         size_t at = reader->at;
-        while (text[at] >= ' ' && text[at] != '"' && text[at] != '\\')
-            at++;
-        reader->at = at;
+        if (text[at] >= 0x80) {
+            reader->at++;
+            continue;
+        }
         if (text[at] == '"') {
             reader->at++;
             return true;
@@ -119,7 +123,7 @@ static bool scan_number(Reader *reader)
         !number_parse(start, length, &number))
         return refuse(reader, JSON_FAULT_NUMBER_RANGE, reader->at,
                       "a number is past the limit of 38 digits and 255 decimal places");
-    PUSH(&reader->scratch, reader->numbers, value_number(reader->arena, number));
+    PUSH(reader->scratch, reader->numbers, value_number(reader->arena, number));
     memset(start, ' ', length);
     *start = '0';
     reader->at += length;
@@ -166,7 +170,7 @@ static bool scan(Reader *reader)
                 return refuse(reader, JSON_FAULT_TOO_DEEP, reader->at,
                               "nesting is deeper than the limit of 128");
             if (byte == ':')
-                PUSH(&reader->scratch, reader->keys, latest_string);
+                PUSH(reader->scratch, reader->keys, latest_string);
             reader->at++;
         }
     }
@@ -205,7 +209,7 @@ static const Value *convert_array(Reader *reader, const cJSON *array)
 static bool is_repeated(Reader *reader, Members earlier, Map *seen, Name name)
 {
     if (seen) {
-        map_put(&reader->scratch, seen, name, name);
+        map_put(reader->scratch, seen, name, name);
         return seen->count == earlier.count;
     }
     EACH (member, earlier)
@@ -246,15 +250,18 @@ static const Value *convert_object(Reader *reader, const cJSON *object)
 
 static const Value *convert(Reader *reader, const cJSON *node)
 {
-    if (cJSON_IsString(node))
+    switch (node->type) {
+    case cJSON_String:
         return convert_string(reader, node->valuestring);
-    if (cJSON_IsObject(node))
+    case cJSON_Object:
         return convert_object(reader, node);
-    if (cJSON_IsArray(node))
+    case cJSON_Array:
         return convert_array(reader, node);
-    if (cJSON_IsNumber(node))
+    case cJSON_Number:
         return reader->numbers.items[reader->numbers_taken++];
-    return cJSON_IsNull(node) ? value_null() : value_bool(cJSON_IsTrue(node));
+    default:
+        return node->type == cJSON_NULL ? value_null() : value_bool(node->type == cJSON_True);
+    }
 }
 
 /* cJSON's hooks take no context, so each thread names the arena that it is parsing into. */
@@ -280,7 +287,7 @@ static const Value *parse_scanned(Reader *reader, size_t start)
     static pthread_once_t hooks_once = PTHREAD_ONCE_INIT;
     pthread_once(&hooks_once, install_hooks);
     const char *text = reader->text + start, *end = text;
-    node_arena = &reader->scratch;
+    node_arena = reader->scratch;
     const cJSON *root = cJSON_ParseWithLengthOpts(text, reader->length - start + 1, &end, true);
     node_arena = NULL;
     if (root)
@@ -295,8 +302,12 @@ const Value *json_parse(Arena *arena, const char *bytes, size_t length, JsonFaul
 {
     JsonFault unwanted;
     size_t start = utf8_bom_length(bytes, length), invalid = utf8_check(bytes, length);
-    Reader reader = {
-        .arena = arena, .length = length, .at = start, .fault = fault ? fault : &unwanted};
+    Arena scratch = {0};
+    Reader reader = {.arena = arena,
+                     .scratch = length < SHORT_TEXT ? arena : &scratch,
+                     .length = length,
+                     .at = start,
+                     .fault = fault ? fault : &unwanted};
     *reader.fault = (JsonFault){0};
     if (invalid < length) {
         bool is_utf16 = !invalid && (unsigned char)bytes[0] >= 0xfe;
@@ -304,9 +315,9 @@ const Value *json_parse(Arena *arena, const char *bytes, size_t length, JsonFaul
                is_utf16 ? "the text is UTF-16, and JSON must be UTF-8" : "the text is not UTF-8");
         return NULL;
     }
-    reader.text = arena_substring(&reader.scratch, bytes, length);
+    reader.text = arena_substring(reader.scratch, bytes, length);
     const Value *root = scan(&reader) ? parse_scanned(&reader, start) : NULL;
-    arena_free(&reader.scratch);
+    arena_free(&scratch);
     return root;
 }
 

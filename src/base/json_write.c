@@ -1,5 +1,7 @@
 #include "base/json.h"
 
+enum { FEW_MEMBERS = 8 };
+
 typedef struct Writer {
     Text *out;
     JsonStyle style;
@@ -18,14 +20,33 @@ static void write_escape(Text *out, unsigned char byte)
         text_format(out, "\\u%04x", byte);
 }
 
+size_t json_plain_length(const char *text, size_t length)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    size_t at = 0;
+    for (uint64_t word; at + sizeof word <= length; at += sizeof word) {
+        memcpy(&word, text + at, sizeof word);
+        /* Among ASCII bytes, only one that is less than what is subtracted gets its top bit. */
+        uint64_t marks = word | (word - ones * ' ') | ((word ^ ones * '"') - ones) |
+                         ((word ^ ones * '\\') - ones);
+        if (marks & ones * 0x80)
+            break;
+    }
+    while (at < length && (signed char)text[at] >= ' ' && text[at] != '"' && text[at] != '\\')
+        at++;
+    return at;
+}
+
 void json_write_string(Text *out, const char *text, size_t length)
 {
     text_add_char(out, '"');
     size_t written = 0;
     for (size_t at = 0; at < length;) {
+        at += json_plain_length(text + at, length - at);
+        if (at == length)
+            break;
         unsigned char byte = (unsigned char)text[at];
-        size_t raw = byte >= 0x80 ? utf8_width(text + at, length - at)
-                                  : byte >= ' ' && byte != '"' && byte != '\\';
+        size_t raw = byte >= 0x80 ? utf8_width(text + at, length - at) : 0;
         if (raw) {
             at += raw;
             continue;
@@ -39,14 +60,18 @@ void json_write_string(Text *out, const char *text, size_t length)
     text_add_char(out, '"');
 }
 
+void json_start_line(Text *out, unsigned depth)
+{
+    size_t length = 1 + 2 * (size_t)depth;
+    char *line = memset(text_reserve(out, length), ' ', length);
+    *line = '\n';
+    out->length += length;
+}
+
 static void start_line(const Writer *writer, unsigned depth)
 {
-    if (writer->style == JSON_COMPACT)
-        return;
-    size_t length = 1 + 2 * (size_t)depth;
-    char *line = memset(text_reserve(writer->out, length), ' ', length);
-    *line = '\n';
-    writer->out->length += length;
+    if (writer->style != JSON_COMPACT)
+        json_start_line(writer->out, depth);
 }
 
 static void write_value(Writer *writer, const Value *value, unsigned depth);
@@ -65,11 +90,27 @@ static void write_list(Writer *writer, Values items, unsigned depth)
     text_add_char(writer->out, ']');
 }
 
+/* Most objects are small, and sorting those in `few` spares the writer an arena. */
+static Members in_order(Writer *writer, Members members, Member few[FEW_MEMBERS])
+{
+    if (writer->style == JSON_AS_BUILT)
+        return members;
+    if (members.count > FEW_MEMBERS)
+        return members_sorted(&writer->scratch, members);
+    for (uint32_t i = 0; i < members.count; i++) {
+        uint32_t place = i;
+        for (; place && strcmp(few[place - 1].name, members.items[i].name) > 0; place--)
+            few[place] = few[place - 1];
+        few[place] = members.items[i];
+    }
+    return (Members){few, members.count, members.count};
+}
+
 static void write_object(Writer *writer, Members members, unsigned depth)
 {
     ArenaMark mark = arena_mark(&writer->scratch);
-    if (writer->style != JSON_AS_BUILT)
-        members = members_sorted(&writer->scratch, members);
+    Member few[FEW_MEMBERS];
+    members = in_order(writer, members, few);
     text_add_char(writer->out, '{');
     for (uint32_t i = 0; i < members.count; i++) {
         if (i)

@@ -2,42 +2,13 @@
 
 #include <stdio.h>
 
-static void grow(Text *text, size_t length)
+void text_grow(Text *text, size_t length)
 {
     size_t needed = text->length + length + 1;
     size_t capacity = text->capacity < 32 ? 64 : text->capacity * 2;
     text->capacity = capacity < needed ? needed : capacity;
     char *bytes = arena_reserve(text->arena, text->capacity);
     text->bytes = text->length ? memcpy(bytes, text->bytes, text->length) : bytes;
-}
-
-char *text_reserve(Text *text, size_t length)
-{
-    if (text->length + length >= text->capacity)
-        grow(text, length);
-    return text->bytes + text->length;
-}
-
-void text_add_bytes(Text *text, const void *bytes, size_t length)
-{
-    char *end = text_reserve(text, length);
-    if (length)
-        memcpy(end, bytes, length);
-    end[length] = '\0';
-    text->length += length;
-}
-
-void text_add(Text *text, const char *string)
-{
-    text_add_bytes(text, string, strlen(string));
-}
-
-void text_add_char(Text *text, char character)
-{
-    char *end = text_reserve(text, 1);
-    end[0] = character;
-    end[1] = '\0';
-    text->length++;
 }
 
 void text_add_unsigned(Text *text, uint64_t number)

@@ -11,17 +11,41 @@ typedef struct Text {
     size_t capacity;
 } Text;
 
-void text_add(Text *text, const char *string);
-void text_add_bytes(Text *text, const void *bytes, size_t length);
-void text_add_char(Text *text, char character);
+void text_grow(Text *text, size_t length);
+
+/* Makes room for `length` more bytes and a NUL, and returns where they go. */
+static inline char *text_reserve(Text *text, size_t length)
+{
+    if (text->length + length >= text->capacity)
+        text_grow(text, length);
+    return text->bytes + text->length;
+}
+
+static inline void text_add_bytes(Text *text, const void *bytes, size_t length)
+{
+    char *end = text_reserve(text, length);
+    text->length += length;
+    if (length)
+        memcpy(end, bytes, length);
+    end[length] = '\0';
+}
+
+static inline void text_add(Text *text, const char *string)
+{
+    text_add_bytes(text, string, strlen(string));
+}
+
+static inline void text_add_char(Text *text, char character)
+{
+    text_add_bytes(text, &character, 1);
+}
+
 void text_add_unsigned(Text *text, uint64_t number);
 void text_format(Text *text, const char *format, ...) __attribute__((format(printf, 2, 3)));
 /* Adds others' text so that a terminal shows it and does not obey it: controls, U+2028-202E and
  * U+2066-2069 become `\u{1b}` and the like. */
 void text_add_printable(Text *text, const char *string);
 void text_add_printable_bytes(Text *text, const char *bytes, size_t length);
-/* Makes room for `length` more bytes and a NUL, and returns where they go. */
-char *text_reserve(Text *text, size_t length);
 /* NUL-terminated, never NULL, and valid until the next addition. */
 const char *text_string(Text *text);
 

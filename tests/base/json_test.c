@@ -28,6 +28,23 @@ static void numbers_and_strings_survive_exactly(void **state)
                         "1");
 }
 
+static void a_byte_that_is_not_plain_is_found_wherever_it_stands(void **state)
+{
+    (void)state;
+    for (unsigned byte = 0; byte <= UINT8_MAX; byte++) {
+        bool is_plain = byte >= ' ' && byte < 0x80 && byte != '"' && byte != '\\';
+        char text[] = " !#[]~\x7f"
+                      "abcdefghijkl";
+        for (size_t at = 0; at < sizeof text - 1; at++) {
+            char kept = text[at];
+            text[at] = (char)byte;
+            assert_int_equal(json_plain_length(text, sizeof text - 1),
+                             is_plain ? sizeof text - 1 : at);
+            text[at] = kept;
+        }
+    }
+}
+
 static void faults_have_a_kind_and_a_place(void **state)
 {
     const struct {
@@ -203,6 +220,7 @@ int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(numbers_and_strings_survive_exactly),
+        ARENA_TEST(a_byte_that_is_not_plain_is_found_wherever_it_stands),
         ARENA_TEST(faults_have_a_kind_and_a_place),
         ARENA_TEST(nesting_stops_after_128),
         ARENA_TEST(a_file_s_fault_names_its_line),
