@@ -85,7 +85,7 @@ bool collect_baseline(Collection *collection, AuditRefusal *refusal)
     const SuiteEmission *emission = collection->emission;
     const char *dir = emission->baseline.dir;
     const Suite *suite =
-        emitted_suite_read(arena, collection->folder, &emission->baseline, &refusal->failure);
+        emitted_baseline_read(arena, collection->folder, emission, &refusal->failure);
     RunReport report;
     if (!suite ||
         !emitted_report_read(arena, collection->folder, dir, suite, &report, &refusal->failure) ||
@@ -112,7 +112,7 @@ static SuiteRun read_run(const Collection *collection, Worker *worker, const Emi
     SuiteRun run = {
         .suite = collection->emission->has_forecast
                      ? emitted_suite_outline(arena, collection->folder, emitted,
-                                             collection->baseline->run.suite, ids, &refusal.failure)
+                                             collection->emission->result, ids, &refusal.failure)
                      : emitted_suite_read(arena, collection->folder, emitted, &refusal.failure)};
     if (!run.suite)
         return (SuiteRun){.altered = refusal.failure.message};

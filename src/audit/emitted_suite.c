@@ -40,33 +40,64 @@ static bool check_contents(const Suite *suite, const char *path, const EmittedSu
            refuse_altered(path, "number of scenarios", failure);
 }
 
-const Suite *emitted_suite_read(Arena *arena, const char *folder, const EmittedSuite *emitted,
-                                Failure *failure)
+static const Suite *read_whole(Arena *arena, SuiteFile file, const EmittedSuite *emitted,
+                               Failure *failure)
 {
-    SuiteFile file;
-    if (!read_bound_file(arena, folder, emitted, &file, failure))
-        return NULL;
     const Suite *suite = suite_read_bytes(arena, file.path, file.bytes, file.length, failure);
     return suite && check_contents(suite, file.path, emitted, failure) ? suite : NULL;
 }
 
-const Suite *emitted_suite_outline(Arena *arena, const char *folder, const EmittedSuite *emitted,
-                                   const Suite *baseline, Strings ids, Failure *failure)
+static const Suite *outline(Arena *arena, SuiteFile file, const EmittedSuite *emitted,
+                            const AuditResult *result, Strings ids)
 {
-    SuiteFile file;
-    if (!read_bound_file(arena, folder, emitted, &file, failure))
-        return NULL;
     Suite *suite = NEW(arena, Suite);
     *suite = (Suite){.version = emitted->version,
-                     .system = baseline->system,
-                     .specification_version = baseline->specification_version,
+                     .system = result->system,
+                     .specification_version = result->version,
                      .spec_digest = emitted->spec_digest,
                      .digest = emitted->suite_digest,
                      .read_from = {file.bytes, file.length}};
     strings_sort_unique(&ids);
-    EACH (id, ids)
-        PUSH(arena, suite->scenarios, CLONE(arena, Scenario, &(Scenario){.id = *id}));
+    EACH (id, ids) {
+        Scenario scenario = {.id = *id, .is_authored = scenario_id_is_authored(*id)};
+        PUSH(arena, suite->scenarios, CLONE(arena, Scenario, &scenario));
+    }
+    return suite;
+}
+
+const Suite *emitted_suite_read(Arena *arena, const char *folder, const EmittedSuite *emitted,
+                                Failure *failure)
+{
+    SuiteFile file;
+    return read_bound_file(arena, folder, emitted, &file, failure)
+               ? read_whole(arena, file, emitted, failure)
+               : NULL;
+}
+
+const Suite *emitted_suite_outline(Arena *arena, const char *folder, const EmittedSuite *emitted,
+                                   const AuditResult *result, Strings ids, Failure *failure)
+{
+    SuiteFile file;
+    if (!read_bound_file(arena, folder, emitted, &file, failure))
+        return NULL;
+    const Suite *suite = outline(arena, file, emitted, result, ids);
     return check_contents(suite, file.path, emitted, failure) ? suite : NULL;
+}
+
+const Suite *emitted_baseline_read(Arena *arena, const char *folder, const SuiteEmission *emission,
+                                   Failure *failure)
+{
+    const EmittedSuite *emitted = &emission->baseline;
+    SuiteFile file;
+    if (!read_bound_file(arena, folder, emitted, &file, failure))
+        return NULL;
+    if (emission->has_forecast && !emitted->refused.count) {
+        Strings ids = suite_written_ids(arena, (FileBytes){file.bytes, file.length});
+        const Suite *suite = outline(arena, file, emitted, emission->result, ids);
+        if (suite->scenarios.count == emitted->scenario_count)
+            return suite;
+    }
+    return read_whole(arena, file, emitted, failure);
 }
 
 bool emitted_report_read(Arena *arena, const char *folder, const char *dir, const Suite *suite,

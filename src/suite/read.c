@@ -189,10 +189,18 @@ static Steps read_steps(SuiteReader *reader, const Suite *suite, const Value *sc
     return with_absences(reader->arena, absences, steps);
 }
 
+#define AUTHORED_SEGMENT "/authored/"
+
+bool scenario_id_is_authored(const char *id)
+{
+    const char *authored = strstr(id, AUTHORED_SEGMENT);
+    return authored && authored == strchr(id, '/');
+}
+
 static const Scenario *read_scenario(SuiteReader *reader, const Suite *suite, Member member)
 {
     reader->scenario = member.name;
-    const char *authored = strstr(member.name, "/authored/");
+    const char *authored = strstr(member.name, AUTHORED_SEGMENT);
     unsigned version = scenario_id_version(member.name);
     if (!version || (authored && !scenario_name_is_valid(strrchr(member.name, '/') + 1)))
         reader_refuse(reader, "InvalidSuite", "no scenario has an id of this form");
@@ -203,7 +211,7 @@ static const Scenario *read_scenario(SuiteReader *reader, const Suite *suite, Me
 
     Scenario *scenario = NEW(reader->arena, Scenario);
     scenario->id = member.name;
-    scenario->is_authored = authored == strchr(member.name, '/');
+    scenario->is_authored = scenario_id_is_authored(member.name);
     scenario->purpose = read_purpose(reader, document);
     scenario->steps = read_steps(reader, suite, document);
     scenario->one_time_response =

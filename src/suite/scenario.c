@@ -30,7 +30,7 @@ static void hash_expectation(Hash *hash, const Expectation *expectation)
 }
 
 /* The first word says which members follow, so that an absent one costs nothing. */
-static void hash_step(Hash *hash, const Step *step)
+void step_hash(Hash *hash, const Step *step)
 {
     const void *members[] = {step->subject,  step->qualifier, step->entity,
                              step->instance, step->values,    step->extra,
@@ -66,7 +66,7 @@ void scenario_seal(Scenario *scenario)
     Hash hash = {0};
     hash_word(&hash, scenario->steps.count);
     EACH (step, scenario->steps)
-        hash_step(&hash, step);
+        step_hash(&hash, step);
     if (scenario->one_time_response)
         value_hash(&hash, scenario->one_time_response);
     scenario->content = hash;

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "base/diag.h"
+#include "base/map.h"
 #include "base/sha256.h"
 #include "base/stream.h"
 #include "model/spec.h"
@@ -198,6 +199,7 @@ typedef struct SuiteDelta {
 #define SUITE_VERSION_PREFIX "ess-conformance/"
 enum { SUITE_OLDEST_WRITTEN = 34, SUITE_NEWEST = 63 };
 
+void step_hash(Hash *hash, const Step *step);
 /* Sets `content`, once the steps are final. */
 void scenario_seal(Scenario *scenario);
 Scenario *scenario_deep_copy(Arena *arena, const Scenario *scenario);
@@ -207,6 +209,7 @@ unsigned step_version(const Step *step);
 bool step_is_writable(const Step *step);
 /* The lowest version that has this family of ids; 0 if none has. */
 unsigned scenario_id_version(const char *id);
+bool scenario_id_is_authored(const char *id);
 /* The form of instance, instant and authored names: lower-case words joined by hyphens. */
 bool scenario_name_is_valid(const char *name);
 /* The step's tag in a suite. */
@@ -245,8 +248,22 @@ void suite_take_digest(Arena *arena, Suite *suite, unsigned max_version);
 /* The text of each scenario, for writing other suites of the same specification that share them. */
 typedef struct ScenarioTexts ScenarioTexts;
 const ScenarioTexts *suite_scenario_texts(Arena *arena, const Suite *suite, unsigned max_version);
-/* What suite_write writes and sets, once it is poured. `known` may be NULL. */
-Stream suite_stream(Arena *arena, Suite *suite, unsigned max_version, const ScenarioTexts *known);
+/* What one thread keeps from one suite of a specification to the next, most of whose steps it has
+ * then written before. Zero is new. */
+typedef struct SuiteWriter {
+    const ScenarioTexts *known; /* or NULL */
+    Map steps;                  /* their texts, by content */
+    size_t held;                /* the bytes of those */
+    Arena memory;
+    Arena scratch;
+    Arena buffer;
+} SuiteWriter;
+void suite_writer_free(SuiteWriter *writer);
+/* What suite_write writes and sets, once it is poured. `writer` may be NULL. */
+Stream suite_stream(Arena *arena, Suite *suite, unsigned max_version, SuiteWriter *writer);
+/* The scenarios' ids, by the layout alone, so only for bytes that are known to be ours. None if
+ * one holds an escape. */
+Strings suite_written_ids(Arena *arena, FileBytes written);
 /* NULL on a refusal, whose message starts with the format's name for it, after the path. */
 const Suite *suite_read_file(Arena *arena, const char *path, Failure *failure);
 const Suite *suite_read_bytes(Arena *arena, const char *path, const char *bytes, size_t length,

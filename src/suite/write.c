@@ -6,6 +6,9 @@
 #include "suite/members.h"
 #include "suite/write_scenario.h"
 
+#define SCENARIOS_OPENING "  \"scenarios\": {"
+#define SCENARIO_INDENT "\n    "
+
 enum { SPELLED_OUT_EVENT_LIMIT = 100, PIECE_SIZE = 128 << 10 };
 
 struct ScenarioTexts {
@@ -17,7 +20,7 @@ typedef struct Writing {
     Arena *arena;
     Suite *suite;
     unsigned max_version;
-    const ScenarioTexts *known;
+    SuiteWriter *writer;
 } Writing;
 
 static bool needs_shorthand(const Suite *suite, unsigned max_version)
@@ -79,7 +82,7 @@ static void write_head(Text *out, Arena *scratch, const Suite *suite, bool uses_
         write_root_member(out, "events", value_strings(scratch, suite->events));
     write_root_member(out, "one_time_response", suite->one_time_response);
     write_root_member(out, "provenance", provenance_document(scratch, suite));
-    text_add(out, "  \"scenarios\": {");
+    text_add(out, SCENARIOS_OPENING);
 }
 
 static void pour_text(void *context, Sink sink)
@@ -87,19 +90,21 @@ static void pour_text(void *context, Sink sink)
     const Writing *writing = context;
     Suite *suite = writing->suite;
     bool uses_shorthand = needs_shorthand(suite, writing->max_version);
-    bool reuses = writing->known && writing->known->uses_shorthand == uses_shorthand;
+    SuiteWriter own = {0};
+    SuiteWriter *writer = writing->writer ? writing->writer : &own;
+    bool reuses = writer->known && writer->known->uses_shorthand == uses_shorthand;
     suite->version = lowest_version(suite, uses_shorthand);
-    Arena buffer = {0};
-    Arena scratch = {0};
-    Text piece = {.arena = &buffer};
-    write_head(&piece, &scratch, suite, uses_shorthand);
+    arena_reset(&writer->buffer);
+    Text piece = {.arena = &writer->buffer};
+    write_head(&piece, &writer->scratch, suite, uses_shorthand);
     EACH (scenario, suite->scenarios) {
-        text_add(&piece, scenario == suite->scenarios.items ? "\n    " : ",\n    ");
-        const char *known = reuses ? map_get(&writing->known->by_scenario, *scenario) : NULL;
+        text_add(&piece,
+                 scenario == suite->scenarios.items ? SCENARIO_INDENT : "," SCENARIO_INDENT);
+        const char *known = reuses ? map_get(&writer->known->by_scenario, *scenario) : NULL;
         if (known)
             text_add(&piece, known);
         else
-            scenario_write(&piece, &scratch, suite->events, uses_shorthand, *scenario);
+            scenario_write(&piece, writer, suite->events, uses_shorthand, *scenario);
         if (piece.length >= PIECE_SIZE) {
             sink.take(sink.context, piece.bytes, piece.length);
             piece.length = 0;
@@ -107,8 +112,7 @@ static void pour_text(void *context, Sink sink)
     }
     text_add(&piece, suite->scenarios.count ? "\n  }\n}\n" : "}\n}\n");
     sink.take(sink.context, piece.bytes, piece.length);
-    arena_free(&scratch);
-    arena_free(&buffer);
+    suite_writer_free(&own);
 }
 
 static void pour_suite(void *context, Sink sink)
@@ -118,10 +122,10 @@ static void pour_suite(void *context, Sink sink)
         sha256_label_stream(writing->arena, (Stream){pour_text, context}, sink);
 }
 
-Stream suite_stream(Arena *arena, Suite *suite, unsigned max_version, const ScenarioTexts *known)
+Stream suite_stream(Arena *arena, Suite *suite, unsigned max_version, SuiteWriter *writer)
 {
     return (Stream){pour_suite,
-                    CLONE(arena, Writing, (&(Writing){arena, suite, max_version, known}))};
+                    CLONE(arena, Writing, (&(Writing){arena, suite, max_version, writer}))};
 }
 
 static void add_to_text(void *text, const char *bytes, size_t length)
@@ -143,16 +147,38 @@ const ScenarioTexts *suite_scenario_texts(Arena *arena, const Suite *suite, unsi
 {
     ScenarioTexts *texts = NEW(arena, ScenarioTexts);
     texts->uses_shorthand = needs_shorthand(suite, max_version);
-    Arena buffer = {0};
-    Arena scratch = {0};
-    Text text = {.arena = &buffer};
+    SuiteWriter writer = {0};
+    Text text = {.arena = &writer.buffer};
     EACH (scenario, suite->scenarios) {
         text.length = 0;
-        scenario_write(&text, &scratch, suite->events, texts->uses_shorthand, *scenario);
+        scenario_write(&text, &writer, suite->events, texts->uses_shorthand, *scenario);
         map_put(arena, &texts->by_scenario, *scenario,
                 arena_substring(arena, text.bytes, text.length));
     }
-    arena_free(&scratch);
-    arena_free(&buffer);
+    suite_writer_free(&writer);
     return texts;
+}
+
+void suite_writer_free(SuiteWriter *writer)
+{
+    arena_free(&writer->memory);
+    arena_free(&writer->scratch);
+    arena_free(&writer->buffer);
+    *writer = (SuiteWriter){0};
+}
+
+/* No string holds a line break, so a line with just this indent and a quote starts an id. */
+Strings suite_written_ids(Arena *arena, FileBytes written)
+{
+    static const char OPENING[] = SCENARIO_INDENT "\"";
+    Strings ids = {0};
+    const char *at = strstr(written.bytes, "\n" SCENARIOS_OPENING);
+    while (at && (at = strstr(at, OPENING))) {
+        at += strlen(OPENING);
+        size_t length = strcspn(at, "\"\\");
+        if (at[length] != '"')
+            return (Strings){0};
+        PUSH(arena, ids, arena_substring(arena, at, length));
+    }
+    return ids;
 }

@@ -8,15 +8,32 @@
 #include <stdlib.h>
 #include <string.h>
 
+enum { SCENARIO_DEPTH = 2, MEMBER_DEPTH, ITEM_DEPTH };
+/* Past this, the texts of steps are forgotten, so that memory does not grow with the suite. */
+#define MOST_HELD ((size_t)2 << 20)
+
+typedef LIST(Subject) Subjects;
+
+/* What one step is written as: any number of items of `steps`, each after a comma. */
+typedef struct StepText {
+    const char *bytes;
+    size_t length;
+    uint32_t count;
+    Subjects cited;
+} StepText;
+
 typedef struct Writer {
+    SuiteWriter *kept;
     Arena *arena;
     Names events;
     bool uses_shorthand;
+    Subjects cited; /* by the step being spelled */
     /* Of the scenario being written. */
-    Values steps;
+    uint32_t step_count;
     Values absent_events;
     Values unpublished_events;
-    LIST(Subject) source;
+    Subjects source;
+    Map in_source;
 } Writer;
 
 static Members tagged(Arena *arena, const char *key, const char *tag)
@@ -176,7 +193,7 @@ static const Value *cite(Writer *writer, SubjectKind kind, Name name, Name membe
     if (!name)
         return NULL;
     Subject subject = {kind, name, member};
-    PUSH(writer->arena, writer->source, subject);
+    PUSH(writer->arena, writer->cited, subject);
     return subject_name(writer->arena, subject);
 }
 
@@ -195,19 +212,21 @@ static void add_shorthand(Writer *writer, Values *list, const char *index_key, N
     UNSHARE(arena, except);
     strings_sort_unique(&except);
     Members item = {0};
-    members_add(arena, &item, index_key, value_integer(arena, writer->steps.count));
+    members_add(arena, &item, index_key, value_integer(arena, writer->step_count));
     members_add(arena, &item, "except", value_strings(arena, except));
     PUSH(arena, *list, value_object(arena, item));
 }
 
+static bool abridges_unpublished(const Writer *writer, const Step *step)
+{
+    return writer->uses_shorthand && step->kind == STEP_EXPECT_NOT_GRANTED && step->flag;
+}
+
 static const Value *unpublished_document(Writer *writer, const Step *step)
 {
-    bool is_complement = step->flag;
-    if (is_complement && writer->uses_shorthand && step->kind == STEP_EXPECT_NOT_GRANTED) {
-        add_shorthand(writer, &writer->unpublished_events, "step", step->names);
+    if (abridges_unpublished(writer, step))
         return NULL;
-    }
-    Names events = is_complement ? other_events(writer, step->names) : step->names;
+    Names events = step->flag ? other_events(writer, step->names) : step->names;
     Values names = {0};
     EACH (event, events)
         PUSH(writer->arena, names, cite(writer, SUBJECT_EVENT, *event, NULL));
@@ -298,18 +317,64 @@ static const Value *step_document(Writer *writer, const Step *step)
     return value_object(writer->arena, members);
 }
 
-static void add_step(Writer *writer, const Step *step)
+static void spell_step(Writer *writer, const Step *step, Text *text, uint32_t *count)
 {
     if (step->kind != STEP_EXPECT_NO_OTHER_EVENT) {
-        const Value *document = step_document(writer, step);
-        PUSH(writer->arena, writer->steps, document);
-    } else if (writer->uses_shorthand) {
-        add_shorthand(writer, &writer->absent_events, "before", step->names);
-    } else {
+        text_add_char(text, ',');
+        json_start_line(text, ITEM_DEPTH);
+        json_write_nested(text, step_document(writer, step), ITEM_DEPTH);
+        ++*count;
+    } else if (!writer->uses_shorthand) {
         Names others = other_events(writer, step->names);
         EACH (event, others)
-            add_step(writer, &(Step){.kind = STEP_EXPECT_NO_EVENT, .subject = *event});
+            spell_step(writer, &(Step){.kind = STEP_EXPECT_NO_EVENT, .subject = *event}, text,
+                       count);
     }
+}
+
+static const StepText *step_text(Writer *writer, const Step *step)
+{
+    SuiteWriter *kept = writer->kept;
+    Hash content = {.high = writer->uses_shorthand};
+    step_hash(&content, step);
+    const StepText *known = map_get_hash(&kept->steps, content);
+    if (known)
+        return known;
+    StepText *spelled = NEW(&kept->memory, StepText);
+    Text text = {.arena = writer->arena};
+    writer->cited = (Subjects){0};
+    spell_step(writer, step, &text, &spelled->count);
+    spelled->bytes = arena_copy(&kept->memory, text.bytes, text.length);
+    spelled->length = text.length;
+    spelled->cited = writer->cited;
+    UNSHARE(&kept->memory, spelled->cited);
+    kept->held += sizeof *spelled + text.length;
+    map_put_hash(&kept->memory, &kept->steps, content, spelled);
+    return spelled;
+}
+
+/* Names are interned, so this leaves few repeats to be sorted out. */
+static void add_source(Writer *writer, const Subject *subject)
+{
+    Hash key = {(uintptr_t)subject->name,
+                (uint64_t)(uintptr_t)subject->member << 4 | subject->kind};
+    if (map_get_hash(&writer->in_source, key))
+        return;
+    map_put_hash(writer->arena, &writer->in_source, key, subject);
+    PUSH(writer->arena, writer->source, *subject);
+}
+
+static const StepText *add_step(Writer *writer, const Step *step)
+{
+    if (abridges_unpublished(writer, step))
+        add_shorthand(writer, &writer->unpublished_events, "step", step->names);
+    if (writer->uses_shorthand && step->kind == STEP_EXPECT_NO_OTHER_EVENT)
+        add_shorthand(writer, &writer->absent_events, "before", step->names);
+    const StepText *text = step_text(writer, step);
+    writer->step_count += text->count;
+    EACH (subject, text->cited)
+        add_source(writer, subject);
+    return text;
 }
 
 static int compare_subjects(const void *left_item, const void *right_item, void *context)
@@ -351,31 +416,74 @@ static const char *fitted_purpose(Arena *arena, const Scenario *scenario)
     return text_string(&purpose);
 }
 
-static const Value *scenario_document(Writer writer, const Scenario *scenario)
+static void write_key(Text *out, const char *key)
 {
-    Arena *arena = writer.arena;
-    EACH (subject, scenario->source)
-        PUSH(arena, writer.source, *subject);
-    EACH (step, scenario->steps)
-        add_step(&writer, step);
-    Members members = tagged(arena, "purpose", fitted_purpose(arena, scenario));
-    members_add(arena, &members, "steps", value_list(arena, writer.steps));
-    members_add(arena, &members, "source", source_list(&writer));
-    members_add(arena, &members, "one_time_response", scenario->one_time_response);
-    if (writer.absent_events.count)
-        members_add(arena, &members, "absent_events", value_list(arena, writer.absent_events));
-    if (writer.unpublished_events.count)
-        members_add(arena, &members, "unpublished_events",
-                    value_list(arena, writer.unpublished_events));
-    return value_object(arena, members);
+    json_start_line(out, MEMBER_DEPTH);
+    json_write_string(out, key, strlen(key));
+    text_add(out, ": ");
 }
 
-void scenario_write(Text *out, Arena *scratch, Names events, bool uses_shorthand,
+static void write_member(Text *out, const char *key, const Value *value)
+{
+    if (!value)
+        return;
+    write_key(out, key);
+    json_write_nested(out, value, MEMBER_DEPTH);
+    text_add_char(out, ',');
+}
+
+static void write_steps(Text *out, const StepText *const *texts, uint32_t count)
+{
+    write_key(out, "steps");
+    size_t opening = out->length;
+    for (uint32_t i = 0; i < count; i++)
+        text_add_bytes(out, texts[i]->bytes, texts[i]->length);
+    if (out->length == opening) {
+        text_add(out, "[],");
+        return;
+    }
+    out->bytes[opening] = '['; /* in place of the first comma */
+    json_start_line(out, MEMBER_DEPTH);
+    text_add(out, "],");
+}
+
+static const Value *list_or_none(Arena *arena, Values items)
+{
+    return items.count ? value_list(arena, items) : NULL;
+}
+
+/* The members are in byte order, as in any canonical object. */
+static void write_scenario(Text *out, Writer *writer, const Scenario *scenario)
+{
+    Arena *arena = writer->arena;
+    EACH (subject, scenario->source)
+        add_source(writer, subject);
+    const StepText **texts = NEW_ARRAY(arena, const StepText *, scenario->steps.count);
+    for (uint32_t i = 0; i < scenario->steps.count; i++)
+        texts[i] = add_step(writer, &scenario->steps.items[i]);
+    json_write_string(out, scenario->id, strlen(scenario->id));
+    text_add(out, ": {");
+    write_member(out, "absent_events", list_or_none(arena, writer->absent_events));
+    write_member(out, "one_time_response", scenario->one_time_response);
+    write_member(out, "purpose", value_text(arena, fitted_purpose(arena, scenario)));
+    write_member(out, "source", source_list(writer));
+    write_steps(out, texts, scenario->steps.count);
+    write_member(out, "unpublished_events", list_or_none(arena, writer->unpublished_events));
+    out->length--; /* the last comma */
+    json_start_line(out, SCENARIO_DEPTH);
+    text_add_char(out, '}');
+}
+
+void scenario_write(Text *out, SuiteWriter *writer, Names events, bool uses_shorthand,
                     const Scenario *scenario)
 {
-    arena_reset(scratch);
-    Writer writer = {.arena = scratch, .events = events, .uses_shorthand = uses_shorthand};
-    json_write_string(out, scenario->id, strlen(scenario->id));
-    text_add(out, ": ");
-    json_write_nested(out, scenario_document(writer, scenario), 2);
+    if (writer->held > MOST_HELD) {
+        arena_reset(&writer->memory);
+        writer->steps = (Map){0};
+        writer->held = 0;
+    }
+    arena_reset(&writer->scratch);
+    write_scenario(out,
+                   &(Writer){writer, &writer->scratch, events, .uses_shorthand = uses_shorthand},
+                   scenario);
 }

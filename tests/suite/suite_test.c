@@ -325,6 +325,34 @@ static void test_shapes_flatten_and_contracts_close_over_types(void **state)
                         "{\"kind\":\"newtype\",\"of\":\"Uuid\"}");
 }
 
+static void test_a_writer_that_remembers_steps_writes_the_same(void **state)
+{
+    Arena *arena = *state;
+    Failure failure = {.arena = arena};
+    Suite suite = *suite_read_file(arena, "suites/billing.json", &failure);
+    const char *path = path_join(arena, unit_folder(arena), "suite.json");
+    const char *digest = suite.digest;
+    SuiteWriter writer = {0};
+    for (int round = 0; round < 3; round++) {
+        writer.held = round == 2 ? SIZE_MAX : writer.held; /* so that it forgets */
+        assert_true(file_write_stream(path, suite_stream(arena, &suite, 0, &writer), &failure));
+        assert_string_equal(suite.digest, digest);
+    }
+    suite_writer_free(&writer);
+}
+
+static void test_the_ids_of_a_written_suite_are_found_by_its_layout(void **state)
+{
+    Arena *arena = *state;
+    const Suite *suite = suite_read_file(arena, "suites/billing.json", &(Failure){.arena = arena});
+    Strings ids = suite_written_ids(arena, suite->read_from);
+    assert_int_equal(ids.count, suite->scenarios.count);
+    for (uint32_t i = 0; i < ids.count; i++)
+        assert_string_equal(ids.items[i], suite->scenarios.items[i]->id);
+    const char escaped[] = "{\n  \"scenarios\": {\n    \"a\\\"b\": {}\n  }\n}\n";
+    assert_int_equal(suite_written_ids(arena, (FileBytes){escaped, strlen(escaped)}).count, 0);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
@@ -336,6 +364,8 @@ int main(void)
         ARENA_TEST(test_no_other_event_is_spelled_out_up_to_100_events),
         ARENA_TEST(test_the_version_is_the_lowest_that_admits_the_steps),
         ARENA_TEST(test_a_purpose_is_cut_to_fit),
+        ARENA_TEST(test_a_writer_that_remembers_steps_writes_the_same),
+        ARENA_TEST(test_the_ids_of_a_written_suite_are_found_by_its_layout),
         ARENA_TEST(test_content_tells_steps_apart_and_ignores_the_rest),
         ARENA_TEST(test_a_delta_replaces_adds_and_removes),
         ARENA_TEST(test_shapes_flatten_and_contracts_close_over_types),
