@@ -203,6 +203,11 @@ Child *child_start(const ChildOptions *options, Failure *failure)
     return start(options, true, failure);
 }
 
+uint64_t child_input_inode(const Child *child)
+{
+    return file_inode(child->input);
+}
+
 /* False once the deadline has passed. */
 static bool await_ready(int descriptor, short events, int64_t deadline)
 {

@@ -44,6 +44,8 @@ typedef enum ChildIo {
 
 /* A conversation over the child's stdin and stdout; stderr is ours. Deadlines are clock_ms(). */
 Child *child_start(const ChildOptions *options, Failure *failure);
+/* The inode of the pipe that is its stdin. */
+uint64_t child_input_inode(const Child *child);
 ChildIo child_write(Child *child, const char *bytes, size_t length, int64_t deadline);
 /* Without its LF, NUL-terminated, and valid until the next read. */
 ChildIo child_read_line(Child *child, size_t limit, int64_t deadline, const char **line,

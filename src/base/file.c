@@ -31,6 +31,12 @@ FileKind file_kind(const char *path)
     return stat(path, &status) == 0 ? kind_of(&status) : FILE_MISSING;
 }
 
+uint64_t file_inode(int descriptor)
+{
+    struct stat status;
+    return fstat(descriptor, &status) == 0 ? status.st_ino : 0;
+}
+
 FileKind file_kind_unfollowed(const char *path)
 {
     struct stat status;

@@ -11,6 +11,8 @@ typedef enum FileKind { FILE_MISSING, FILE_REGULAR, FILE_FOLDER, FILE_LINK, FILE
 
 FileKind file_kind(const char *path);
 FileKind file_kind_unfollowed(const char *path);
+/* Of an open file or pipe; 0 if it is not open. */
+uint64_t file_inode(int descriptor);
 /* NUL-terminated. A file past `limit` is refused before it is read. */
 const char *file_read(Arena *arena, const char *path, size_t limit, size_t *length,
                       Failure *failure);

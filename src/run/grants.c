@@ -33,11 +33,9 @@ static Names candidates(const Run *run, const Step *step)
 
 bool log_mark(Run *run, const Step *step)
 {
-    run->log_mark = (LogMark){.step = step};
-    if (!run->target->ops->event_log)
-        return count_events(run, step, candidates(run, step), &run->log_mark.counts);
-    run->log_mark.length = run->target->ops->event_log(run->target).count;
-    return true;
+    run->log_mark = (LogMark){.step = step, .target_watches = target_start_watch(run->target)};
+    return run->log_mark.target_watches ||
+           count_events(run, step, candidates(run, step), &run->log_mark.counts);
 }
 
 static void report_published(Run *run, Name event)
@@ -47,11 +45,11 @@ static void report_published(Run *run, Name event)
 
 void log_check_unpublished(Run *run, const Step *step)
 {
-    if (run->target->ops->event_log) {
-        Occurrences log = run->target->ops->event_log(run->target);
-        for (uint32_t i = run->log_mark.length; i < log.count; i++)
-            if (is_watched(run, step, log.items[i].event))
-                report_published(run, log.items[i].event);
+    if (run->log_mark.target_watches) {
+        Names published = run->target->ops->end_watch(run->target);
+        EACH (event, published)
+            if (is_watched(run, step, *event))
+                report_published(run, *event);
         return;
     }
     Names events = candidates(run, step);

@@ -32,8 +32,8 @@ typedef struct Capture {
 /* How long the event log was before a request that must publish nothing. */
 typedef struct LogMark {
     const Step *step;
-    uint32_t length; /* with TargetOps.event_log */
-    Indexes counts;  /* without: per watched event */
+    bool target_watches; /* then it needs no counts */
+    Indexes counts;      /* per watched event */
 } LogMark;
 
 typedef struct Run {

@@ -224,9 +224,20 @@ static TargetReply observe_events(Target *target, Name event, int64_t deadline_m
     return done;
 }
 
-static Occurrences event_log(Target *target)
+static bool start_watch(Target *target)
 {
-    return ((Interpreted *)target)->play.log;
+    Playthrough *play = &((Interpreted *)target)->play;
+    play->watched_from = play->log.count;
+    return true;
+}
+
+static Names end_watch(Target *target)
+{
+    Interpreted *self = (Interpreted *)target;
+    Names published = {0};
+    for (uint32_t i = self->play.watched_from; i < self->play.log.count; i++)
+        PUSH(self->interp.arena, published, self->play.log.items[i].event);
+    return published;
 }
 
 static TargetReply observe_invocations(Target *target, Name name, Name command, int64_t deadline_ms,
@@ -353,7 +364,8 @@ Target *interpreted_open(Arena *arena, const Model *model, Choices choices)
         .execute_command = execute_command,
         .query_view = query_view,
         .observe_events = observe_events,
-        .event_log = event_log,
+        .start_watch = start_watch,
+        .end_watch = end_watch,
         .observe_invocations = observe_invocations,
         .force_outcome = force_outcome,
         .redeliver_event = redeliver_event,

@@ -32,6 +32,7 @@ typedef struct Playthrough {
     Dispatch dispatch;
     LIST(Delivered) delivered;
     Occurrences log;
+    uint32_t watched_from; /* in the log */
     uint32_t sequence;
     const char *broken; /* why the scenario has no future */
     const Value *held_now;

@@ -69,19 +69,28 @@ static TargetReply begin_scenario(Target *target, Arena *arena, const char *scen
 {
     Process *process = process_of(target);
     process->scenario_arena = arena;
-    if (!hash_equal(process->fixtures_for, scenario_key(scenario)))
+    bool has_fixtures = hash_equal(process->fixtures_for, scenario_key(scenario));
+    if (!has_fixtures)
         process->scenario_count++;
     make_correlation(process);
     process->fixtures_for = (Hash){0};
     TargetReply reply = link_connect(&process->link, arena);
     if (reply.status != TARGET_OK)
         return reply;
-    return tell(process, "begin_scenario", naming(process, "scenario", scenario));
+    target->settles_after = process->link.is_settled;
+    /* `begins` may be sent twice, and a second beginning would lose what the fixtures provided. */
+    if (!process->link.accepts_begins || has_fixtures)
+        return tell(process, "begin_scenario", naming(process, "scenario", scenario));
+    process->link.begins = scenario;
+    return reply;
 }
 
 static TargetReply end_scenario(Target *target, const char *scenario)
 {
     Process *process = process_of(target);
+    process->link.watches = false;
+    if (process->link.accepts_begins)
+        return (TargetReply){.status = TARGET_OK};
     return tell(process, "end_scenario", naming(process, "scenario", scenario));
 }
 
@@ -147,6 +156,21 @@ static TargetReply observe_events(Target *target, Name event, int64_t deadline_m
     Process *process = process_of(target);
     return observe(process, "observe_events", naming(process, "event", event), deadline_ms,
                    "payload", payloads);
+}
+
+static bool start_watch(Target *target)
+{
+    Link *link = &process_of(target)->link;
+    link->published = (Names){0};
+    link->watches = link->accepts_watch;
+    return link->watches;
+}
+
+static Names end_watch(Target *target)
+{
+    Link *link = &process_of(target)->link;
+    link->watches = false;
+    return link->published;
 }
 
 static TargetReply observe_invocations(Target *target, Name binding, Name command,
@@ -265,6 +289,8 @@ static const TargetOps process_ops = {
     .execute_command = execute_command,
     .query_view = query_view,
     .observe_events = observe_events,
+    .start_watch = start_watch,
+    .end_watch = end_watch,
     .observe_invocations = observe_invocations,
     .force_outcome = force_outcome,
     .redeliver_event = redeliver_event,
@@ -275,7 +301,7 @@ static const TargetOps process_ops = {
     .close = close_process,
 };
 
-static const Value *greeting(Arena *arena, Suite suite)
+static const Value *suite_identity(Arena *arena, Suite suite)
 {
     Arena scratch = {0};
     if (!suite.digest)
@@ -288,13 +314,9 @@ static const Value *greeting(Arena *arena, Suite suite)
     members_add_text(arena, &named, "spec_digest", suite.spec_digest);
     members_add_text(arena, &named, "suite_digest", suite.digest);
     members_add_text(arena, &named, "component", suite.component);
-    Strings reads = {0};
-    PUSH(arena, reads, WIRE_PROTOCOL);
-    Members request = {0};
-    members_add(arena, &request, "reads", value_strings(arena, reads));
-    members_add(arena, &request, "suite", value_deep_copy(arena, value_object(arena, named)));
+    const Value *identity = value_deep_copy(arena, value_object(arena, named));
     arena_free(&scratch);
-    return value_object(arena, request);
+    return identity;
 }
 
 Target *process_open(Arena *arena, const ProcessOptions *options, const Suite *suite,
@@ -307,7 +329,7 @@ Target *process_open(Arena *arena, const ProcessOptions *options, const Suite *s
     Link *link = &process->link;
     *link = (Link){.arena = own,
                    .options = *options,
-                   .greeting = greeting(own, *suite),
+                   .suite = suite_identity(own, *suite),
                    .line = {.arena = own}};
     if (!link->options.timeout_seconds)
         link->options.timeout_seconds = PROCESS_DEFAULT_TIMEOUT;

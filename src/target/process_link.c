@@ -111,12 +111,38 @@ static TargetReply read_error(Arena *arena, const Value *error)
                          .detail = adapter_text(arena, error, "detail")};
 }
 
+static TargetReply misfit_fault(const Exchange *exchange, const char *member)
+{
+    return fault(exchange, "not-an-answer",
+                 "`%s` is missing, has the wrong type or has an unknown member", member);
+}
+
+/* Only of a request that was carried out or denied. After any other, the scenario may not have
+ * begun, and the adapter may know nothing of its events. */
+static TargetReply read_extensions(const Exchange *exchange, const Value *published,
+                                   TargetReply reply)
+{
+    Link *link = exchange->link;
+    if (reply.status != TARGET_OK && reply.status != TARGET_NOT_GRANTED)
+        return reply;
+    link->begins = NULL;
+    if (!link->watches)
+        return reply;
+    const char *misfit = wire_published_misfit(published);
+    if (misfit)
+        return misfit_fault(exchange, misfit);
+    EACH (event, published->list)
+        PUSH(exchange->arena, link->published, name_intern((*event)->text));
+    return reply;
+}
+
 static TargetReply read_answer(const Exchange *exchange, const Value *answer, const Value **ok)
 {
     const Value *error = value_get(answer, "target_error");
+    const Value *published = exchange->link->watches ? value_get(answer, "published") : NULL;
     *ok = value_get(answer, "ok");
     int64_t id = integer_at(answer, "id", -1);
-    if (id < 0 || answer->object.count != 2 || (!*ok && !error))
+    if (id < 0 || answer->object.count != (published ? 3 : 2) || (!*ok && !error))
         return fault(exchange, "not-an-answer",
                      "an answer has `id`, one of `ok` and `target_error`, and nothing else");
     if ((uint64_t)id != exchange->id)
@@ -124,13 +150,15 @@ static TargetReply read_answer(const Exchange *exchange, const Value *answer, co
     const char *misfit =
         error ? wire_error_misfit(error) : wire_answer_misfit(exchange->operation, *ok);
     if (misfit)
-        return fault(exchange, "not-an-answer",
-                     "`%s` is missing, has the wrong type or has an unknown member", misfit);
-    return error ? read_error(exchange->arena, error) : (TargetReply){.status = TARGET_OK};
+        return misfit_fault(exchange, misfit);
+    TargetReply reply =
+        error ? read_error(exchange->arena, error) : (TargetReply){.status = TARGET_OK};
+    return read_extensions(exchange, published, reply);
 }
 
 static void write_request(Text *line, const Exchange *exchange, const Value *request)
 {
+    const Link *link = exchange->link;
     line->length = 0;
     text_add(line, "{\"id\":");
     text_add_unsigned(line, exchange->id);
@@ -138,6 +166,12 @@ static void write_request(Text *line, const Exchange *exchange, const Value *req
     text_add(line, exchange->operation);
     text_add(line, "\",\"limit_ms\":");
     text_add_unsigned(line, (uint64_t)exchange->limit_ms);
+    if (link->begins) {
+        text_add(line, ",\"" WIRE_BEGINS "\":");
+        json_write_string(line, link->begins, strlen(link->begins));
+    }
+    if (link->watches)
+        text_add(line, ",\"" WIRE_WATCH "\":true");
     text_add(line, ",\"request\":");
     json_write(line, request, JSON_COMPACT);
     text_add(line, "}\n");
@@ -185,6 +219,36 @@ static bool take_identity(Link *link, Arena *arena, const Value *ok, Failure *fa
                      link->version, name, version);
 }
 
+static bool take_extensions(Link *link, const Value *ok, Failure *failure)
+{
+    link->accepts_begins = link->accepts_watch = link->is_settled = false;
+    Values accepted = list_at(ok, "extensions");
+    EACH (name, accepted) {
+        if (string_equal((*name)->text, WIRE_BEGINS))
+            link->accepts_begins = true;
+        else if (string_equal((*name)->text, WIRE_WATCH))
+            link->accepts_watch = true;
+        else if (string_equal((*name)->text, WIRE_SETTLED))
+            link->is_settled = true;
+        else
+            return fail_with(failure, "the adapter accepts an extension that was not offered");
+    }
+    return true;
+}
+
+static const Value *greeting(const Link *link, Arena *arena)
+{
+    static const char *const protocols[] = {WIRE_PROTOCOL, NULL};
+    static const char *const extensions[] = {WIRE_BEGINS, WIRE_WATCH, WIRE_SETTLED, NULL};
+    Members request = {0};
+    members_add(arena, &request, "reads", value_strings(arena, strings_of(protocols)));
+    members_add(arena, &request, "suite", link->suite);
+    members_add(arena, &request, "extensions", value_strings(arena, strings_of(extensions)));
+    members_add(arena, &request, "stdin_inode",
+                value_integer(arena, child_input_inode(link->child)));
+    return value_object(arena, request);
+}
+
 static bool start(Link *link, Arena *arena, Failure *failure)
 {
     ChildOptions options = {.argv = link->options.argv, .folder = link->options.folder};
@@ -193,9 +257,9 @@ static bool start(Link *link, Arena *arena, Failure *failure)
         return false;
     link->next_id = 0;
     const Value *ok = NULL;
-    TargetReply reply = link_ask(link, arena, "handshake", link->greeting, 0, &ok);
+    TargetReply reply = link_ask(link, arena, "handshake", greeting(link, arena), 0, &ok);
     if (reply.status == TARGET_OK)
-        return take_identity(link, arena, ok, failure);
+        return take_identity(link, arena, ok, failure) && take_extensions(link, ok, failure);
     return fail_with(failure, "the handshake with the adapter failed: %s",
                      reply.status == TARGET_NOT_GRANTED ? "it answered not_granted" : reply.detail);
 }
@@ -203,6 +267,8 @@ static bool start(Link *link, Arena *arena, Failure *failure)
 TargetReply link_connect(Link *link, Arena *arena)
 {
     Failure failure = {.arena = arena};
+    link->begins = NULL;
+    link->watches = false;
     if (!link->child && !link->lost && !start(link, arena, &failure)) {
         stop(link, 0);
         link->lost =

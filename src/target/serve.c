@@ -1,6 +1,7 @@
 #include "target/serve.h"
 
 #include "base/clock.h"
+#include "base/file.h"
 #include "base/instant.h"
 #include "base/json.h"
 #include "suite/members.h"
@@ -11,6 +12,7 @@
 
 typedef struct Server {
     Target *target;
+    FILE *input;
     Arena scenario; /* the target may keep what a request holds, so requests are copied here */
     Arena exchange;
     bool is_in_scenario;
@@ -20,6 +22,7 @@ typedef struct Request {
     const char *operation;
     const Value *members;
     const Value *ok; /* set by the handler; NULL is null */
+    const Value *published;
 } Request;
 
 static const Value *object_at(const Value *object, const char *key)
@@ -38,6 +41,24 @@ static TargetReply unavailable(const char *detail)
     return (TargetReply){.status = TARGET_UNAVAILABLE, .detail = detail};
 }
 
+/* None behind a relay, which may depend on the requests that they replace. */
+static Strings accepted_extensions(Server *server, const Value *greeting)
+{
+    Arena *arena = &server->exchange;
+    Strings accepted = {0};
+    if (!value_equal(value_get(greeting, "stdin_inode"),
+                     value_integer(arena, file_inode(fileno(server->input)))))
+        return accepted;
+    Values offered = list_at(greeting, "extensions");
+    EACH (offer, offered) {
+        const char *name = (*offer)->kind == VALUE_TEXT ? (*offer)->text : NULL;
+        if (string_equal(name, WIRE_BEGINS) ||
+            (string_equal(name, WIRE_WATCH) && server->target->ops->start_watch))
+            PUSH(arena, accepted, name);
+    }
+    return accepted;
+}
+
 static TargetReply handshake(Server *server, Request *request)
 {
     Arena *arena = &server->exchange;
@@ -47,17 +68,25 @@ static TargetReply handshake(Server *server, Request *request)
     Members ok = {0};
     members_add_text(arena, &ok, "speaks", WIRE_PROTOCOL);
     members_add(arena, &ok, "implementation", value_object(arena, implementation));
+    Strings accepted = accepted_extensions(server, request->members);
+    if (accepted.count)
+        members_add(arena, &ok, "extensions", value_strings(arena, accepted));
     request->ok = value_object(arena, ok);
     return (TargetReply){.status = TARGET_OK};
 }
 
-static TargetReply begin_scenario(Server *server, Request *request)
+static TargetReply begin(Server *server, const char *scenario)
 {
     arena_reset(&server->scenario);
-    const char *id = arena_string(&server->scenario, text_at(request->members, "scenario"));
+    const char *id = arena_string(&server->scenario, scenario);
     TargetReply reply = TARGET_CALL(server->target, begin_scenario, &server->scenario, id);
     server->is_in_scenario = reply.status == TARGET_OK;
     return reply;
+}
+
+static TargetReply begin_scenario(Server *server, Request *request)
+{
+    return begin(server, text_at(request->members, "scenario"));
 }
 
 static TargetReply end_scenario(Server *server, Request *request)
@@ -257,6 +286,21 @@ static TargetReply dispatch(Server *server, Request *request)
     return handler->answer(server, request);
 }
 
+static TargetReply dispatch_extended(Server *server, const Value *envelope, Request *request)
+{
+    Target *target = server->target;
+    const char *scenario = text_at(envelope, WIRE_BEGINS);
+    TargetReply reply = scenario ? begin(server, scenario) : (TargetReply){.status = TARGET_OK};
+    if (reply.status != TARGET_OK)
+        return reply;
+    bool watches =
+        server->is_in_scenario && flag_at(envelope, WIRE_WATCH) && target_start_watch(target);
+    reply = dispatch(server, request);
+    if (watches)
+        request->published = value_strings(&server->exchange, target->ops->end_watch(target));
+    return reply;
+}
+
 static const Value *error_document(Arena *arena, const char *operation, TargetReply reply)
 {
     const char *detail = reply.detail ? reply.detail : "";
@@ -285,11 +329,11 @@ static bool answer_line(Server *server, Text *line, FILE *output, Failure *failu
     if (!envelope)
         return fail_with(failure, "a request is not JSON: %s at byte %zu", fault.message,
                          fault.offset);
-    Request request = {text_at(envelope, "op"), object_at(envelope, "request"), NULL};
+    Request request = {text_at(envelope, "op"), .members = object_at(envelope, "request")};
     if (integer_at(envelope, "id", -1) < 0 || !request.operation || !request.members)
         return fail_with(failure, "a request must have `id`, `op` and `request`");
 
-    TargetReply reply = dispatch(server, &request);
+    TargetReply reply = dispatch_extended(server, envelope, &request);
     Members answer = {0};
     members_add(arena, &answer, "id", value_get(envelope, "id"));
     if (reply.status == TARGET_OK)
@@ -297,6 +341,7 @@ static bool answer_line(Server *server, Text *line, FILE *output, Failure *failu
     else
         members_add(arena, &answer, "target_error",
                     error_document(arena, request.operation, reply));
+    members_add(arena, &answer, "published", request.published);
     Text text = {.arena = arena};
     json_write(&text, value_object(arena, answer), JSON_COMPACT);
     text_add_char(&text, '\n');
@@ -316,7 +361,7 @@ static bool read_line(FILE *input, Text *line)
 
 bool serve_target(Target *target, FILE *input, FILE *output, Failure *failure)
 {
-    Server server = {.target = target};
+    Server server = {.target = target, .input = input};
     bool is_sound = true;
     while (is_sound) {
         arena_reset(&server.exchange);

@@ -73,9 +73,10 @@ typedef struct TargetOps {
     /* The payload of each occurrence so far, the commands' direct events included. */
     TargetReply (*observe_events)(Target *target, Name event, int64_t deadline_ms,
                                   Values *payloads);
-    /* The whole log behind observe_events, oldest first; it only grows. No part of the protocol:
-     * without it, a runner that watches every declared event asks about each. */
-    Occurrences (*event_log)(Target *target);
+    /* Whether end_watch will name what joins the log behind observe_events from now on. If not, a
+     * runner that watches every declared event asks about each. */
+    bool (*start_watch)(Target *target);
+    Names (*end_watch)(Target *target);
     /* The input of each invocation so far. */
     TargetReply (*observe_invocations)(Target *target, Name binding, Name command,
                                        int64_t deadline_ms, Values *inputs);
@@ -104,6 +105,11 @@ struct Target {
     /* 0, or n: unless it is sent more, no poll after the n-th answers differently from that one. */
     unsigned settles_after;
 };
+
+static inline bool target_start_watch(Target *target)
+{
+    return target->ops->start_watch && target->ops->start_watch(target);
+}
 
 /* Hand-written implementations of the two examples. They share no behaviour with the interpreter.
  */

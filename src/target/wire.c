@@ -33,7 +33,9 @@ typedef struct WireForm {
 #define RECORD(name, ...) static const WireForm name[] = {__VA_ARGS__, {0}}
 
 RECORD(implementation, MUST("name", TEXT), MUST("version", TEXT));
-RECORD(greeting, MUST("speaks", TEXT), MUST_HOLD("implementation", RECORD, implementation));
+RECORD(names, MUST("", NAME));
+RECORD(greeting, MUST("speaks", TEXT), MUST_HOLD("implementation", RECORD, implementation),
+       MAY_HOLD("extensions", LIST, names));
 RECORD(event, MUST("event", NAME), MUST("payload", VALUES), MAY("correlation", TEXT),
        MAY("sequence", COUNT));
 RECORD(events, MUST_HOLD("", RECORD, event));
@@ -153,6 +155,11 @@ const char *wire_answer_misfit(const char *operation, const Value *ok)
 const char *wire_error_misfit(const Value *target_error)
 {
     return variant_misfit(target_errors, "kind", target_error, "target_error");
+}
+
+const char *wire_published_misfit(const Value *published)
+{
+    return misfit(&(WireForm)MUST_HOLD("published", LIST, names), published, "published");
 }
 
 Name wire_name(const Value *object, const char *key)

@@ -6,6 +6,12 @@
 #define WIRE_PROTOCOL "ess-conformance-target/1"
 #define WIRE_LINE_LIMIT ((size_t)16 << 20)
 
+/* What specmut adds to the protocol, for an adapter that accepts it in the handshake. The first
+ * two are also the members that they add to a request's envelope. */
+#define WIRE_BEGINS "begins" /* the scenario's id, in place of begin_scenario and end_scenario */
+#define WIRE_WATCH "watch"   /* the answer's `published` lists the events that the request caused */
+#define WIRE_SETTLED "settled" /* nothing happens after an answer, so one poll is enough */
+
 /* The request of a query or a scan, less `correlation` and `stop_after`. */
 Members wire_view_request(Arena *arena, const ViewCall *call);
 /* The text member, interned; or NULL. */
@@ -19,6 +25,7 @@ CommandResult wire_read_result(Arena *arena, const Value *document);
  * protocol's own name for the member at fault. */
 const char *wire_answer_misfit(const char *operation, const Value *ok);
 const char *wire_error_misfit(const Value *target_error);
+const char *wire_published_misfit(const Value *published);
 
 /* Calls an operation that the target may lack. */
 #define TARGET_CALL(target, operation, ...)                                                        \

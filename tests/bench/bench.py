@@ -16,8 +16,6 @@ from shapes import write_shape
 
 # The smaller size of each shape. The larger is ten times that.
 SIZES = {"domains": 250, "fields": 20, "refusals": 5, "lifecycle": 5, "chain": 3, "actors": 20, "events": 100}
-# Where a route's job is quadratic and slow, the shape's sizes are divided by this.
-SHRUNK = {("domains", "process"): 5, ("actors", "process"): 5}
 LARGE_OUTCOMES = 2500
 MEDIUM_OUTCOMES = 500
 HEADLINE_REPEATS = 3
@@ -148,16 +146,13 @@ def shapes(bench: Bench) -> dict[str, str]:
     growth = []
     misses = 0
     for shape, size in bench.sizes.items():
-        by_size = []
-        for n in (size, size * 10):
+        subjects = {n: bench.generated(shape, n) for n in (size, size * 10)}
+        for n, subject in subjects.items():
             note(f"{shape} {n}")
-            subjects = {route: bench.generated(shape, n // SHRUNK.get((shape, route), 1)) for route in bench.routes}
-            marked = (cost_cell(s.cost(route)) + " †" * ((shape, route) in SHRUNK) for route, s in subjects.items())
-            costs.append([f"{shape} {n:,}", *marked])
-            by_size.append(subjects)
-        cells = [growth_cell(route, by_size[0][route], by_size[1][route]) for route in bench.routes]
+            costs.append([f"{shape} {n:,}", *(cost_cell(subject.cost(route)) for route in bench.routes)])
+        cells = [growth_cell(route, *subjects.values()) for route in bench.routes]
         misses += sum(not is_met for _, is_met in cells)
-        small, large = (bench.generated(shape, n).job for n in (size, size * 10))
+        small, large = (subject.job for subject in subjects.values())
         job = [large.suite_units / small.suite_units, large.units / small.units]
         growth.append([f"{shape} {size:,} to {size * 10:,}", " / ".join(map(figure, job)), *(t for t, _ in cells)])
     if bench.sizes.get("domains") == LARGE_OUTCOMES // 10:

@@ -17,23 +17,11 @@ typedef struct Counting {
     atomic_ullong mutants;
     atomic_ullong suite_units;
     atomic_ullong changed_units;
-    atomic_ullong log_reads;
 } Counting;
-
-/* The adapter protocol has a denial count each event that it watches, before and after. */
-static void count_log_reads(Counting *counting, const Scenario *scenario)
-{
-    uint32_t declared = counting->baseline->suite.events.count;
-    EACH (step, scenario->steps)
-        if (step->kind == STEP_EXPECT_NOT_GRANTED)
-            counting->log_reads +=
-                2 * (step->flag ? declared - step->names.count : step->names.count);
-}
 
 static unsigned long long units_of(Counting *counting, Worker *worker, Patch patch,
                                    const Scenario *scenario)
 {
-    count_log_reads(counting, scenario);
     ArenaMark mark = arena_mark(&worker->item);
     Reads reads = {.arena = &worker->item};
     Model model = {counting->spec, patch, &reads};
@@ -85,9 +73,9 @@ static void print_job(Arena *arena, const Spec *spec, bool has_every_class)
     workers_perform(arena, (Work){jobs, scenarios, count_scenario, .context = &counting});
     workers_perform(arena, (Work){jobs, counting.sites.count, count_mutant, .context = &counting});
     printf("{\"outcomes\": %u, \"scenarios\": %u, \"mutants\": %llu, \"suite_units\": %llu, "
-           "\"changed_units\": %llu, \"log_reads\": %llu}\n",
+           "\"changed_units\": %llu}\n",
            spec->outcomes.count, scenarios, counting.mutants, counting.suite_units,
-           counting.changed_units, counting.log_reads);
+           counting.changed_units);
 }
 
 int main(int count, char **arguments)

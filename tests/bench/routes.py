@@ -28,7 +28,6 @@ class Job:
     mutants: int
     suite_units: int
     changed_units: int
-    log_reads: int
 
     @property
     def units(self) -> int:
@@ -162,7 +161,7 @@ ROUTES = {
     "class-all": Route(
         lambda s: s.audit(*INTERPRETED, "--class", "all"), lambda s: s.job_of_every_class.units
     ),
-    "process": Route(Subject.serve, lambda s: s.job.units + s.job.log_reads),
+    "process": Route(Subject.serve, audit_units),
     "pack": Route(Subject.pack, audit_units),
     "collect-pack": Route(lambda s: s.collect("pack"), audit_units),
     "emit": Route(lambda s: s.emit("emit", *s.sample()), emitted_bytes),

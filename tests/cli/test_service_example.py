@@ -79,6 +79,20 @@ class ServiceExampleTest(CliTest):
         self.edit_rules(THE_BUG, THE_FIX)
         self.audit_without_declaration(status=0)
 
+    def test_a_denial_that_publishes_is_caught_with_or_without_extensions(self):
+        self.edit_rules(THE_BUG, THE_FIX)
+        denial = "throw new Forbidden(`not allowed to ${command}`);"
+        row = '{invoice_id: "i", customer: "", reference: "", description: "", total_cents: 1n, terms: "", state: ""}'
+        self.edit(self.service / "src" / "service.js", denial,
+                  f'{{ store.save({row}, [{{name: "InvoicePaid", payload: {{}}}}]); {denial} }}')
+        adapter = self.service / "conformance" / "adapter.js"
+        for script in 'node "$0"', 'cat | node "$0"':
+            done = self.specmut("run", "--path", self.spec_folder, "--component", "invoice-service",
+                                "--only", "DraftInvoice/grant/denied", "--trace", "--target", "process",
+                                "--", "sh", "-c", script, adapter, status=1)
+            self.assertIn("billing.invoice.InvoicePaid was published", done.stdout)
+            self.assertEqual("observe_events" in done.stderr, script.startswith("cat"))
+
     def test_a_new_build_is_refused_until_it_is_rebound(self):
         """A64"""
         self.edit_rules(THE_BUG, f"{THE_BUG} // still wrong")

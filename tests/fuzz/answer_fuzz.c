@@ -17,6 +17,12 @@ Child *child_start(const ChildOptions *options, Failure *failure)
     return &adapter;
 }
 
+uint64_t child_input_inode(const Child *child)
+{
+    (void)child;
+    return 0;
+}
+
 ChildIo child_write(Child *child, const char *bytes, size_t length, int64_t deadline)
 {
     (void)child, (void)deadline;

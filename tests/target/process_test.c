@@ -14,6 +14,7 @@
 #include <unistd.h>
 
 #define SEND "{step: execute_command, command: a.C}"
+#define ACCEPTS(extension) "accepts=',\"extensions\":[\"" extension "\"]'"
 
 /* Logs each request, and leaves a grandchild. $1 is what it does about the first command ever sent,
  * and $2 what it does on each start. */
@@ -27,7 +28,7 @@ static const char adapter[] =
     "  printf '%s\\n' \"$line\" >>requests\n"
     "  case $line in\n"
     "  *handshake*) ok '{\"speaks\":\"'$speaks'\",\"implementation\":"
-    "{\"name\":\"mock\",\"version\":\"'$version'\"}}' ;;\n"
+    "{\"name\":\"mock\",\"version\":\"'$version'\"}'$accepts'}' ;;\n"
     "  *execute_command*) if [ -e asked ]; then ok '{\"consistency\":\"t\"}';\n"
     "    else : >asked; eval \"$1\"; fi ;;\n"
     "  *query_view*) ok '{\"rows\":[],\"total\":20.0}' ;;\n"
@@ -123,6 +124,7 @@ static void test_each_fault_is_an_error_and_the_next_scenario_starts_afresh(void
         {"ok '{\"response\":{\"secret\":1,\"secret\":2}}'", "not-an-answer"},
         {"ok $(printf %0200d 0 | tr 0 '[')", "not-an-answer"},
         {"refuse '{\"kind\":\"secret\"}'", "not-an-answer"},
+        {"ok '{},\"published\":[]'", "not-an-answer"},
         {"id=7; ok '{}'", "wrong-id"},
         {"ok '{\"response\":{\"n\":1e600}}'", "number-out-of-range"},
     };
@@ -192,6 +194,7 @@ static void test_a_failed_handshake_opens_nothing(void **state)
         {"version=$(printf %0257d 0)", "over 256 bytes"},
         {"echo listening", "not-json"},
         {"exit 4", "status 4"},
+        {ACCEPTS("levitate"), "an extension that was not offered"},
     };
     for (size_t i = 0; i < COUNT_OF(starts); i++) {
         Mock mock = mock_open(*state, SEND, "", starts[i][0], (ProcessOptions){0});
@@ -205,8 +208,10 @@ static void test_requests_are_spelled_as_the_protocol_says(void **state)
 {
 #define CORRELATION "\"correlation\":\"a-abcdefabcdefabcd-000002\""
     static const char *const lines[] = {
-        "{\"id\":0,\"op\":\"handshake\",\"limit_ms\":30000,\"request\":{\"reads\":"
-        "[\"ess-conformance-target/1\"],\"suite\":{\"spec_digest\":\"abcdefabcdefabcd\",",
+        "{\"id\":0,\"op\":\"handshake\",\"limit_ms\":30000,\"request\":{\"extensions\":"
+        "[\"begins\",\"watch\",\"settled\"],\"reads\":[\"ess-conformance-target/1\"],"
+        "\"stdin_inode\":",
+        ",\"suite\":{\"spec_digest\":\"abcdefabcdefabcd\",",
         "\"scenario\":{" CORRELATION ",\"scenario\":\"a.C/outcome/ok\"}}}\n"
         "{\"id\":2,\"op\":\"begin_scenario\",\"limit_ms\":30000,\"request\":{" CORRELATION,
         "{\"actor\":null,\"caller\":null,\"command\":\"a.C\"," CORRELATION ",\"input\":{\"n\":1}}",
@@ -233,6 +238,92 @@ static void test_requests_are_spelled_as_the_protocol_says(void **state)
     for (size_t i = 0; i < COUNT_OF(lines); i++)
         assert_contains(mock_requests(&mock), lines[i]);
     mock_close(&mock);
+}
+
+static size_t times_sent(Mock *mock, const char *text)
+{
+    size_t count = 0;
+    for (const char *at = mock_requests(mock); (at = strstr(at, text)); at++)
+        count++;
+    return count;
+}
+
+static void test_the_first_request_may_begin_a_scenario(void **state)
+{
+    Mock mock =
+        mock_open(*state, SEND ", " SEND, "ok '{}'", ACCEPTS("begins"), (ProcessOptions){0});
+    assert_int_equal(mock_run(&mock).status, STATUS_PASSED);
+    assert_int_equal(mock_run(&mock).status, STATUS_PASSED);
+    assert_int_equal(times_sent(&mock, "_scenario"), 0);
+    assert_int_equal(times_sent(&mock, "\"begins\":"), 2);
+    assert_contains(mock_requests(&mock), "{\"id\":3,\"op\":\"execute_command\",\"limit_ms\":30000,"
+                                          "\"begins\":\"a.C/outcome/ok\",");
+    mock_close(&mock);
+}
+
+static void test_a_beginning_that_may_have_failed_is_sent_again(void **state)
+{
+    Mock mock = mock_open(
+        *state, "{step: read_as, actor: a.U}, {step: query_view, view: a.V}", "",
+        ACCEPTS("begins") "; ok() { if [ $id = 1 ]; then refuse "
+                          "'{\"kind\":\"unsupported\",\"observation\":\"o\",\"why\":\"no\"}'; "
+                          "else printf '{\"id\":%s,\"ok\":%s}\\n' $id \"$1\"; fi; }",
+        (ProcessOptions){0});
+    assert_int_equal(mock_run(&mock).status, STATUS_PASSED);
+    assert_int_equal(times_sent(&mock, "\"begins\":"), 2);
+    mock_close(&mock);
+}
+
+static void test_a_scenario_with_fixtures_is_begun_by_itself(void **state)
+{
+    Mock mock = mock_open(
+        *state, "{step: resolve_fixtures, fixtures: {fields: [], declarations: {}}}, " SEND,
+        "ok '{}'", ACCEPTS("begins"), (ProcessOptions){0});
+    assert_int_equal(mock_run(&mock).status, STATUS_PASSED);
+    assert_int_equal(times_sent(&mock, "begin_scenario"), 1);
+    assert_int_equal(times_sent(&mock, "\"begins\":"), 0);
+    mock_close(&mock);
+}
+
+static void test_a_watched_denial_lists_what_it_published(void **state)
+{
+    static const struct {
+        const char *published;
+        Status status;
+        const char *message;
+    } cases[] = {
+        {",\"published\":[]", STATUS_PASSED, NULL},
+        {",\"published\":[\"a.Other\"]", STATUS_PASSED, NULL},
+        {",\"published\":[\"a.Other\",\"a.E\"]", STATUS_FAILED, "a.E was published"},
+        {"", STATUS_ERROR, "`published` is missing"},
+        {",\"published\":null", STATUS_ERROR, "`published` is missing"},
+        {",\"published\":[1]", STATUS_ERROR, "`published` is missing"},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Mock mock = mock_open(
+            *state, SEND ", {step: expect_not_granted, actor: a.U, unpublished: [a.E]}, " SEND,
+            arena_format(*state, "refuse '{\"kind\":\"not_granted\",\"actor\":\"a.U\"}%s'",
+                         cases[i].published),
+            ACCEPTS("watch"), (ProcessOptions){0});
+        ScenarioResult result = mock_run(&mock);
+        assert_int_equal(result.status, cases[i].status);
+        if (cases[i].message)
+            assert_contains(result.message, cases[i].message);
+        assert_int_equal(times_sent(&mock, "\"watch\":true"), 1);
+        assert_int_equal(times_sent(&mock, "observe_events"), 0);
+        mock_close(&mock);
+    }
+}
+
+static void test_only_a_settled_adapter_is_polled_once(void **state)
+{
+    for (int is_settled = 0; is_settled < 2; is_settled++) {
+        Mock mock = mock_open(*state, "{step: expect_publication_count, event: a.E, count: 1}", "",
+                              is_settled ? ACCEPTS("settled") : "", (ProcessOptions){0});
+        assert_int_equal(mock_run(&mock).status, STATUS_PASSED);
+        assert_int_equal(times_sent(&mock, "observe_events"), is_settled ? 1 : 50);
+        mock_close(&mock);
+    }
 }
 
 static const char *served(Arena *arena, const char *script, const char *requests, Failure *failure)
@@ -280,6 +371,15 @@ static void test_serving_answers_every_request(void **state)
         "\"kind\":\"unavailable\",\"operation\":\"execute_command\"}}\n");
 }
 
+static void test_serving_accepts_extensions_only_from_its_own_stdin(void **state)
+{
+#define OFFER(inode)                                                                               \
+    ASK(0, "handshake", "\"extensions\":[\"begins\",\"new\"],\"stdin_inode\":" #inode)
+    Failure failure = {.arena = *state};
+    assert_contains(served(*state, "", OFFER(0), &failure), "\"extensions\":[\"begins\"]");
+    assert_null(strstr(served(*state, "", OFFER(7), &failure), "extensions"));
+}
+
 static void test_serving_stops_at_a_line_that_is_no_request(void **state)
 {
     static const char *const lines[] = {"hello\n", "{\"id\":0}\n"};
@@ -299,7 +399,13 @@ int main(void)
         ARENA_TEST(test_a_failed_restart_is_not_tried_again),
         ARENA_TEST(test_a_failed_handshake_opens_nothing),
         ARENA_TEST(test_requests_are_spelled_as_the_protocol_says),
+        ARENA_TEST(test_the_first_request_may_begin_a_scenario),
+        ARENA_TEST(test_a_beginning_that_may_have_failed_is_sent_again),
+        ARENA_TEST(test_a_scenario_with_fixtures_is_begun_by_itself),
+        ARENA_TEST(test_a_watched_denial_lists_what_it_published),
+        ARENA_TEST(test_only_a_settled_adapter_is_polled_once),
         ARENA_TEST(test_serving_answers_every_request),
+        ARENA_TEST(test_serving_accepts_extensions_only_from_its_own_stdin),
         ARENA_TEST(test_serving_stops_at_a_line_that_is_no_request),
     };
     child_guard_signals();

@@ -1,6 +1,7 @@
 // Connects the service to specmut: one JSON request a line on stdin, one answer a line on stdout.
 // It translates names and shapes and decides nothing. Anything else printed must go to stderr.
 
+import { fstatSync } from "node:fs";
 import { createInterface } from "node:readline";
 
 import { readJson, writeJson } from "../src/json.js";
@@ -17,9 +18,23 @@ import { Store } from "../src/store.js";
  * @property {Fields} input
  * @property {string} view
  * @property {string} event
+ * @property {string[]} [extensions]
+ * @property {bigint} [stdin_inode]
+ */
+
+/**
+ * @typedef {object} Envelope
+ * @property {bigint} id
+ * @property {string} op
+ * @property {Request} request
+ * @property {string} [begins] the scenario that starts with this request
+ * @property {boolean} [watch] whether to list the events that it publishes
  */
 
 const DOMAIN = "billing.invoice.";
+// Each is optional, and saves requests. `settled` promises that nothing happens after an answer,
+// so a service with queues or lagging views must leave it out.
+const EXTENSIONS = ["begins", "watch", "settled"];
 
 let store = new Store(":memory:");
 
@@ -29,6 +44,27 @@ let store = new Store(":memory:");
  */
 function local(name) {
   return name.startsWith(DOMAIN) ? name.slice(DOMAIN.length) : name;
+}
+
+/**
+ * @param {Request} request
+ * @returns {object}
+ */
+function handshake({ extensions, stdin_inode }) {
+  const greeting = {
+    speaks: "ess-conformance-target/1",
+    implementation: { name: "invoice-service", version: "1.0.0" },
+  };
+  // Only specmut offers them, and a relay between it and us may not know them.
+  if (!extensions || stdin_inode !== fstatSync(0, { bigint: true }).ino) return greeting;
+  return { ...greeting, extensions: EXTENSIONS.filter((name) => extensions.includes(name)) };
+}
+
+/** @returns {null} */
+function beginScenario() {
+  store.close();
+  store = new Store(":memory:");
+  return null;
 }
 
 /**
@@ -54,14 +90,9 @@ function executeCommand({ command, actor, input }) {
 function perform(op, request) {
   switch (op) {
     case "handshake":
-      return {
-        speaks: "ess-conformance-target/1",
-        implementation: { name: "invoice-service", version: "1.0.0" },
-      };
+      return handshake(request);
     case "begin_scenario":
-      store.close();
-      store = new Store(":memory:");
-      return null;
+      return beginScenario();
     case "end_scenario":
       return null;
     case "execute_command":
@@ -95,9 +126,20 @@ function answer(op, request) {
   }
 }
 
+/**
+ * @param {Envelope} envelope
+ * @returns {object}
+ */
+function reply({ id, op, request, begins, watch }) {
+  if (begins) beginScenario();
+  if (!watch) return { id, ...answer(op, request) };
+  const before = store.eventNames().length;
+  const answered = answer(op, request);
+  const published = store.eventNames().slice(before);
+  return { id, ...answered, published: published.map((name) => DOMAIN + name) };
+}
+
 for await (const line of createInterface({ input: process.stdin })) {
-  const { id, op, request } = /** @type {{id: bigint, op: string, request: Request}} */ (
-    readJson(line)
-  );
-  process.stdout.write(`${writeJson({ id, ...answer(op, request) })}\n`);
+  const envelope = /** @type {Envelope} */ (readJson(line));
+  process.stdout.write(`${writeJson(reply(envelope))}\n`);
 }

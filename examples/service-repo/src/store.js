@@ -88,6 +88,11 @@ export class Store {
     return rows.map((row) => readJson(String(row.payload)));
   }
 
+  /** @returns {unknown[]} the name of every event, oldest first */
+  eventNames() {
+    return this.#database.prepare("SELECT event FROM outbox ORDER BY sequence").pluck().all();
+  }
+
   /** @returns {void} */
   close() {
     this.#database.close();
