@@ -3,9 +3,10 @@
 
 #include "base/file.h"
 #include "base/map.h"
-#include "base/yaml_count.h"
+#include "base/yaml_survey.h"
 
 #include <iconv.h>
+#include <stdlib.h>
 #include <yaml.h>
 
 #define MALFORMED "ESS-SPEC-012"
@@ -13,6 +14,8 @@
 #define NO_BREAK_SPACE "\xc2\xa0"
 
 enum { MOST_NODES = 10000000, MOST_TEXT = 1 << 30, FEW_KEYS = 16 };
+/* A file that is still going after this many events is surveyed before more time goes into it. */
+enum { MANY_EVENTS = 100000 };
 
 /* What a node amounts to once its aliases are spelled out. */
 typedef struct Weight {
@@ -40,6 +43,7 @@ typedef struct Reader {
     Map anchors;
     Weight total; /* its depth is the deepest reached within the open node */
     unsigned depth;
+    size_t events;
 } Reader;
 
 static uint32_t offset_of(Reader *reader, yaml_mark_t mark)
@@ -93,15 +97,6 @@ static void report_syntax(Reader *reader)
                   source_position(file, offset_of(reader, parser->context_mark)).line);
 }
 
-static bool advance(Reader *reader)
-{
-    yaml_event_delete(&reader->event);
-    if (yaml_parser_parse(&reader->parser, &reader->event))
-        return true;
-    report_syntax(reader);
-    return false;
-}
-
 static bool charge(Reader *reader, Weight weight, Span span)
 {
     Weight *total = &reader->total;
@@ -117,6 +112,46 @@ static bool charge(Reader *reader, Weight weight, Span span)
     if (excess)
         diag_error(reader->diags, span, MALFORMED, "%s", excess);
     return !excess;
+}
+
+static bool refuse_repeat(Reader *reader, const char *key, Span span, Span first)
+{
+    diag_error(reader->diags, span, REPEATED, "the key `%s` is repeated", key);
+    diag_hint(reader->diags, "it first appears on line %u",
+              source_position(reader->file, first.start).line);
+    return false;
+}
+
+static bool look_ahead(Reader *reader)
+{
+    YamlSurvey survey = yaml_survey(reader->file, MOST_NODES);
+    Span span = survey.span;
+    const char *text = reader->file->text + span.start;
+    switch (survey.fault) {
+    case YAML_FAULT_NONE:
+        return true;
+    case YAML_FAULT_TOO_DEEP:
+        return charge(reader, (Weight){.depth = YAML_DEEPEST + 1}, span);
+    case YAML_FAULT_TOO_MANY_NODES:
+        return charge(reader, (Weight){.nodes = survey.nodes}, span);
+    case YAML_FAULT_REPEATED_KEY:
+        return refuse_repeat(reader, arena_substring(&reader->scratch, text, span.end - span.start),
+                             span, survey.earlier);
+    case YAML_FAULT_CUT_SHORT:
+        diag_error(reader->diags, span, MALFORMED,
+                   "invalid YAML: the file ends inside what starts here");
+        return false;
+    }
+    abort();
+}
+
+static bool advance(Reader *reader)
+{
+    yaml_event_delete(&reader->event);
+    if (yaml_parser_parse(&reader->parser, &reader->event))
+        return ++reader->events != MANY_EVENTS || look_ahead(reader);
+    report_syntax(reader);
+    return false;
 }
 
 static const Yaml *read_alias(Reader *reader)
@@ -186,14 +221,6 @@ static const Yaml *find_key(Reader *reader, const Yaml *map, Map *index, Name na
     return map_get(index, name);
 }
 
-static bool refuse_repeat(Reader *reader, const Yaml *key, const Yaml *first)
-{
-    diag_error(reader->diags, key->span, REPEATED, "the key `%s` is repeated", key->text);
-    diag_hint(reader->diags, "it first appears on line %u",
-              source_position(reader->file, first->span.start).line);
-    return false;
-}
-
 static bool merge_one(Reader *reader, Yaml *map, Map *index, const Yaml *source)
 {
     if (source->kind != YAML_MAP) {
@@ -260,7 +287,7 @@ static bool read_entries(Reader *reader, Yaml *map)
         bool merges = !entry.key->is_quoted && string_equal(entry.name, "<<");
         const Yaml *first = merges ? merging.key : find_key(reader, map, &index, entry.name);
         if (first)
-            return refuse_repeat(reader, entry.key, first);
+            return refuse_repeat(reader, entry.name, entry.key->span, first->span);
         if (merges) {
             merging = entry;
             map->has_merge = true;
@@ -375,23 +402,12 @@ static bool is_blank(const Yaml *node)
     return node->kind == YAML_NULL && !node->length;
 }
 
-/* A shorter file is not worth a pass of its own: reading it finds any excess soon enough. */
-static bool check_node_count(Reader *reader)
-{
-    const SourceFile *file = reader->file;
-    if (file->length < MOST_NODES / 2)
-        return true;
-    YamlCount count = yaml_count_nodes(file->text + reader->offset, MOST_NODES);
-    return count.nodes < MOST_NODES || charge(reader, (Weight){.nodes = count.nodes + 1},
-                                              span_at(file, reader->offset + count.offset));
-}
-
 /* A stray `---` with nothing under it is no document. */
 static const Yaml *read_stream(Reader *reader)
 {
     Yaml nothing = {.kind = YAML_NULL, .span = span_at(reader->file, 0), .text = ""};
     const Yaml *root = CLONE(reader->arena, Yaml, &nothing);
-    if (!check_node_count(reader) || !advance(reader))
+    if (!advance(reader))
         return NULL;
     while (advance(reader)) {
         if (reader->event.type == YAML_STREAM_END_EVENT)
