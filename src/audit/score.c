@@ -140,13 +140,14 @@ bool evidence_removes(const Evidence *evidence, uint32_t *next, const char *id)
 
 static Strings excluded_of(const Scoring *scoring)
 {
+    Strings all = scoring->baseline->excluded;
     if (!count_removed(scoring, STATUS_UNSUPPORTED) && !count_removed(scoring, STATUS_SKIPPED))
-        return scoring->baseline->excluded;
+        return all;
     Strings excluded = {0};
     uint32_t next = 0;
-    EACH (id, scoring->baseline->excluded)
-        if (!evidence_removes(scoring->evidence, &next, *id))
-            PUSH(scoring->keep, excluded, *id);
+    for (uint32_t i = 0; i < all.count; i++)
+        if (!evidence_removes(scoring->evidence, &next, all.items[i]))
+            PUSH(scoring->keep, excluded, all.items[i]);
     return excluded;
 }
 

@@ -140,6 +140,17 @@ static void a24_a68_a_removed_scenario_is_not_listed(void **state)
     assert_string_equal(scored(test)->exclusions.items->scenario, AUTHORED);
 }
 
+static void a24_the_others_stay_excluded_when_one_is_removed(void **state)
+{
+    Case *test = new_case(state, STATUS_PASSED, STATUS_SKIPPED);
+    add_scenario(test, THIRD, STATUS_UNSUPPORTED);
+    add_scenario(test, ADDED, STATUS_SKIPPED);
+    PUSH(test->arena, test->evidence.removed, THIRD);
+    add_trial(test, FIRST, PREDICTS_FAILURE, STATUS_FAILED);
+    assert_scored(test, VERDICT_KILLED, CAUSE_NONE);
+    assert_string_equal(strings_join(test->arena, scored(test)->excluded, " "), SECOND " " ADDED);
+}
+
 static void a25_a_baseline_with_no_pass_is_refused(void **state)
 {
     Case *test = new_case(state, STATUS_UNSUPPORTED, STATUS_SKIPPED);
@@ -239,6 +250,15 @@ static void a29h_a_refusal_is_unwitnessed(void **state)
     test->mutant.added_refusals.items[0] = (Refusal){"ESS-SYNTH-006", NULL, "view a.V", "not yet"};
     assert_scored(test, VERDICT_INCONCLUSIVE, CAUSE_UNSUPPORTED);
     assert_contains(scored(test)->cause_detail, "`view a.V` (ESS-SYNTH-006): not yet");
+}
+
+static void a_rule_that_no_scenario_can_drive_is_inconclusive(void **state)
+{
+    Case *test = green_case(state);
+    test->mutant.cause = CAUSE_UNSUPPORTED;
+    test->mutant.cause_detail = "no scenario can drive a periodic binding";
+    assert_scored(test, VERDICT_INCONCLUSIVE, CAUSE_UNSUPPORTED);
+    assert_string_equal(scored(test)->cause_detail, test->mutant.cause_detail);
 }
 
 static void a29i_an_unchanged_suite_is_unwitnessed(void **state)
@@ -378,6 +398,20 @@ static void a68_declared_and_added_scenarios_never_kill(void **state)
     assert_int_equal(scored(test)->exclusions.count, 0);
 }
 
+static void a68_an_empty_declaration_still_excludes_each_added_scenario(void **state)
+{
+    Case *test = green_case(state);
+    test->run.known = CLONE(test->arena, KnownFailures,
+                            &((KnownFailures){.path = "known.json", .digest = "sha256:0"}));
+    add_trial(test, THIRD, PREDICTS_FAILURE, STATUS_FAILED);
+    add_trial(test, ADDED, PREDICTS_FAILURE, STATUS_FAILED);
+    assert_scored(test, VERDICT_INCONCLUSIVE, CAUSE_NO_BASELINE_CONTROL);
+    assert_int_equal(scored(test)->killers.count, 0);
+    assert_int_equal(scored(test)->exclusions.count, 2);
+    assert_string_equal(scored(test)->exclusions.items[0].scenario, THIRD);
+    assert_string_equal(scored(test)->exclusions.items[1].scenario, ADDED);
+}
+
 static void add_verdict(Arena *arena, AuditResult *result, Verdict verdict, Cause cause)
 {
     PUSH(arena, result->mutants, (MutantResult){.id = "m", .verdict = verdict, .cause = cause});
@@ -451,6 +485,7 @@ int main(void)
         ARENA_TEST(a23_a_failed_or_erring_baseline_is_refused),
         ARENA_TEST(a24_what_the_baseline_did_not_execute_is_excluded),
         ARENA_TEST(a24_a68_a_removed_scenario_is_not_listed),
+        ARENA_TEST(a24_the_others_stay_excluded_when_one_is_removed),
         ARENA_TEST(a25_a_baseline_with_no_pass_is_refused),
         ARENA_TEST(a29c_an_unusable_report_is_inconclusive_unless_the_suite_is_unchanged),
         ARENA_TEST(a29d_every_eligible_failure_is_a_killer),
@@ -459,6 +494,7 @@ int main(void)
         ARENA_TEST(a29f_a_proof_with_a_hidden_scenario_is_inconclusive),
         ARENA_TEST(a29g_a_proof_is_equivalent_unless_a_scenario_erred_without_a_refusal),
         ARENA_TEST(a29h_a_refusal_is_unwitnessed),
+        ARENA_TEST(a_rule_that_no_scenario_can_drive_is_inconclusive),
         ARENA_TEST(a29i_an_unchanged_suite_is_unwitnessed),
         ARENA_TEST(a29j_an_error_is_inconclusive_and_never_a_kill),
         ARENA_TEST(a29j_no_eligible_scenario_is_inconclusive),
@@ -469,6 +505,7 @@ int main(void)
         ARENA_TEST(a51_a52_an_authored_scenario_lifts_u_or_sets_h),
         ARENA_TEST(a67_a_declared_scenario_must_fail_before_a23_is_asked),
         ARENA_TEST(a68_declared_and_added_scenarios_never_kill),
+        ARENA_TEST(a68_an_empty_declaration_still_excludes_each_added_scenario),
         ARENA_TEST(a44_a_survivor_fails_and_is_never_allowed),
         ARENA_TEST(a45_what_went_unaudited_blocks_until_it_is_allowed),
         ARENA_TEST(a46_a47_unmutated_sites_matter_only_on_request),
