@@ -10,6 +10,7 @@ typedef struct Directing {
     Memo *on_target;
     ScenarioStatuses outcomes;
     const Baseline *baseline;
+    Indexes order; /* of the mutants */
 } Directing;
 
 const char *target_label(Arena *arena, const Target *target)
@@ -59,9 +60,30 @@ static void run_baseline_scenario(void *context, Worker *worker, size_t index)
     directing->outcomes.items[index] = (ScenarioStatus){scenario->id, status};
 }
 
-static void audit_mutant(void *context, Worker *worker, size_t index)
+static int compare_places(const void *left, const void *right, void *context)
+{
+    const Sites *sites = context;
+    Span first = sites->items[*(const uint32_t *)left]->span;
+    Span second = sites->items[*(const uint32_t *)right]->span;
+    if (first.file != second.file)
+        return strcmp(first.file ? first.file->path : "", second.file ? second.file->path : "");
+    return (first.start > second.start) - (first.start < second.start);
+}
+
+/* Mutants that lie together in the source redo the same units, which are then still at hand. */
+static Indexes in_source_order(Audit *audit)
+{
+    Indexes order = {0};
+    for (uint32_t i = 0; i < audit->mutants.count; i++)
+        PUSH(audit->arena, order, i);
+    SORT(order, compare_places, &audit->mutants);
+    return order;
+}
+
+static void audit_mutant(void *context, Worker *worker, size_t turn)
 {
     Directing *directing = context;
+    uint32_t index = directing->order.items[turn];
     Examination examination;
     if (!examine_mutant(directing->audit, worker, index, &examination))
         return;
@@ -105,7 +127,7 @@ bool audit_directly(Audit *audit, DirectRoute route, AuditRefusal *refusal)
     if (!audit_bind_declaration(audit, target_label(audit->arena, target), route.build, refusal))
         return false;
     Directing directing = {audit, route.targets, audit->run_options,
-                           .on_target = memo_new(audit->arena)};
+                           .on_target = memo_new(audit->arena), .order = in_source_order(audit)};
     directing.options.eventual_timeout_ms = route.eventual_timeout_ms;
     bool is_scored = run_and_score(&directing, refusal);
     memo_free(directing.on_target);

@@ -104,7 +104,8 @@ bool examine_mutant(const Audit *audit, Worker *worker, size_t index, Examinatio
     mutant->refusal_count = audit->refusals.count;
     bool suite_fails = false;
     if (!request->scored_suite) {
-        examination->delta = synth_delta(&worker->item, audit->synthesis, examination->model);
+        examination->delta =
+            synth_delta(&worker->item, audit->synthesis, examination->model, &worker->bench);
         record_refusals(worker, &examination->delta, mutant);
         suite_fails = try_mutant_suite(audit, worker, examination, mutant);
     }

@@ -20,6 +20,7 @@ static void perform_item(void *context, unsigned worker, size_t index)
 {
     Crew *crew = context;
     arena_reset(&crew->workers[worker].item);
+    bench_tidy(&crew->workers[worker].bench);
     crew->work.perform(crew->work.context, &crew->workers[worker], index);
     size_t done = atomic_fetch_add_explicit(&crew->done, 1, memory_order_relaxed) + 1;
     if (worker == 0 && done < crew->work.count)
@@ -35,8 +36,10 @@ void workers_perform(Arena *arena, Work work)
     threads_for_each(work.jobs, work.count, perform_item, &crew);
     report(&work, work.count);
     for (Worker *worker = crew.workers; worker < crew.workers + work.jobs; worker++) {
+        bench_close(&worker->bench, &worker->item);
         arena_free(&worker->item);
         arena_free(&worker->scenario);
+
         arena_adopt(arena, &worker->keep);
     }
 }

@@ -1,13 +1,14 @@
 /* Work spread over threads, each with arenas of its own. */
 #pragma once
 
-#include "base/arena.h"
+#include "synth/bench.h"
 
 typedef struct Worker {
     unsigned index;
     Arena keep;     /* joins the run's arena when the work is done */
     Arena item;     /* reset before each item */
     Arena scenario; /* for one scenario's run */
+    Bench bench;    /* tidied before each item */
     char gap[128];  /* so that no two workers write to one cache line */
 } Worker;
 

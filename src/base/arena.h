@@ -56,8 +56,20 @@ static inline void *arena_alloc(Arena *arena, size_t size)
     return memset(arena_reserve(arena, size), 0, size);
 }
 
-void *arena_array(Arena *arena, size_t count, size_t size);
-void *arena_copy(Arena *arena, const void *bytes, size_t size);
+static inline void *arena_array(Arena *arena, size_t count, size_t size)
+{
+    size_t total;
+    if (__builtin_mul_overflow(count, size, &total))
+        out_of_memory();
+    return total ? arena_alloc(arena, total) : arena_reserve(arena, 0);
+}
+
+static inline void *arena_copy(Arena *arena, const void *bytes, size_t size)
+{
+    void *copy = arena_reserve(arena, size);
+    return size ? memcpy(copy, bytes, size) : copy;
+}
+
 char *arena_string(Arena *arena, const char *text);
 char *arena_substring(Arena *arena, const char *text, size_t length);
 char *arena_format(Arena *arena, const char *format, ...) __attribute__((format(printf, 2, 3)));

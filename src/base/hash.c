@@ -36,9 +36,3 @@ void hash_string(Hash *hash, const char *text)
     else
         hash_word(hash, UINT64_MAX);
 }
-
-void hash_hash(Hash *hash, Hash other)
-{
-    hash_word(hash, other.low);
-    hash_word(hash, other.high);
-}

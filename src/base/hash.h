@@ -28,7 +28,12 @@ static inline void hash_word(Hash *hash, uint64_t word)
 void hash_bytes(Hash *hash, const void *bytes, size_t length);
 /* NULL hashes unlike any text. */
 void hash_string(Hash *hash, const char *text);
-void hash_hash(Hash *hash, Hash other);
+
+static inline void hash_hash(Hash *hash, Hash other)
+{
+    hash_word(hash, other.low);
+    hash_word(hash, other.high);
+}
 
 static inline bool hash_equal(Hash left, Hash right)
 {

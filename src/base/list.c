@@ -4,13 +4,12 @@
 
 #include <stdlib.h>
 
-void *list_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capacity, size_t size)
+void *list_double(Arena *arena, const void *items, uint32_t count, uint32_t *capacity, size_t size)
 {
     if (count > UINT32_MAX / 2)
         out_of_memory();
     *capacity = count < 2 ? 4 : count * 2;
-    void *grown = arena_reserve(arena, *capacity * size);
-    return count ? memcpy(grown, items, count * size) : grown;
+    return memcpy(arena_reserve(arena, *capacity * size), items, count * size);
 }
 
 typedef struct Sorter {

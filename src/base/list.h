@@ -10,8 +10,19 @@
         uint32_t capacity;                                                                         \
     }
 
-/* Returns storage for more than `count` items that starts with the old ones. */
-void *list_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capacity, size_t size);
+void *list_double(Arena *arena, const void *items, uint32_t count, uint32_t *capacity, size_t size);
+
+/* Returns storage for more than `count` items that starts with the old ones. Most lists never
+ * outgrow their first. */
+static inline void *list_grow(Arena *arena, const void *items, uint32_t count, uint32_t *capacity,
+                              size_t size)
+{
+    enum { FIRST_CAPACITY = 4 };
+    if (count)
+        return list_double(arena, items, count, capacity, size);
+    *capacity = FIRST_CAPACITY;
+    return arena_reserve(arena, FIRST_CAPACITY * size);
+}
 
 /* The item must not itself push to the same list. */
 #define PUSH(arena, list, ...)                                                                     \

@@ -8,12 +8,6 @@
 #include <pthread.h>
 #include <stdatomic.h>
 
-typedef struct Interned {
-    uint64_t hash;
-    size_t length;
-    char text[];
-} Interned;
-
 typedef const Interned *_Atomic Slot;
 
 typedef struct Table {
@@ -94,11 +88,6 @@ Name name_intern_span(const char *text, size_t length)
 Name name_intern(const char *text)
 {
     return name_intern_span(text, strlen(text));
-}
-
-uint64_t name_hash(Name name)
-{
-    return ((const Interned *)(const void *)(name - offsetof(Interned, text)))->hash;
 }
 
 const char *name_last_segment(const char *name)

@@ -173,7 +173,7 @@ void number_print(Text *text, Number number)
     text_add_bytes(text, digits + start, sizeof digits - start);
 }
 
-static int compare_across_scales(Number left, Number right)
+int number_compare_across_scales(Number left, Number right)
 {
     int sign = (left.units > 0) - (left.units < 0);
     int right_sign = (right.units > 0) - (right.units < 0);
@@ -185,13 +185,6 @@ static int compare_across_scales(Number left, Number right)
     if (!shift_left(&second, left.scale - right.scale))
         return -sign;
     return sign * ((first > second) - (first < second));
-}
-
-int number_compare(Number left, Number right)
-{
-    if (left.scale == right.scale)
-        return (left.units > right.units) - (left.units < right.units);
-    return compare_across_scales(left, right);
 }
 
 bool number_to_int64(Number number, int64_t *integer)

@@ -28,7 +28,16 @@ bool number_is_spelled(const char *text, size_t length);
 bool number_nearest_binary64(const char *text, size_t length, Number *number);
 /* No exponent and no trailing zeros. */
 void number_print(Text *text, Number number);
-int number_compare(Number left, Number right);
+
+int number_compare_across_scales(Number left, Number right);
+
+static inline int number_compare(Number left, Number right)
+{
+    if (left.scale == right.scale)
+        return (left.units > right.units) - (left.units < right.units);
+    return number_compare_across_scales(left, right);
+}
+
 bool number_to_int64(Number number, int64_t *integer);
 Number number_negate(Number number);
 

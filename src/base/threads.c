@@ -60,18 +60,27 @@ static size_t threads_affordable(size_t wanted)
     return affordable < wanted ? (size_t)affordable : wanted;
 }
 
+enum { RUNS_PER_THREAD = 16 };
+
 typedef struct Crew {
     void (*work)(void *context, unsigned worker, size_t index);
     void *context;
     size_t count;
+    size_t run_share;
     atomic_size_t next_index;
     atomic_uint next_worker;
 } Crew;
 
+/* Neighbours tend to read the same data, so a thread takes a run of them. Runs shrink as the work
+ * runs out, so that the threads end together. */
 static void work_through(Crew *crew, unsigned worker)
 {
-    for (size_t index = crew->next_index++; index < crew->count; index = crew->next_index++)
-        crew->work(crew->context, worker, index);
+    for (size_t index = crew->next_index; index < crew->count; index = crew->next_index) {
+        size_t length = 1 + (crew->count - index) / crew->run_share;
+        index = atomic_fetch_add(&crew->next_index, length);
+        for (size_t end = index + length; index < end && index < crew->count; index++)
+            crew->work(crew->context, worker, index);
+    }
 }
 
 static void *join_crew(void *argument)
@@ -84,7 +93,7 @@ static void *join_crew(void *argument)
 void threads_for_each(unsigned jobs, size_t count,
                       void (*work)(void *context, unsigned worker, size_t index), void *context)
 {
-    Crew crew = {work, context, count, 0, 1};
+    Crew crew = {work, context, count, (size_t)jobs * RUNS_PER_THREAD, 0, 1};
     size_t wanted = threads_affordable(jobs < count ? jobs : count), started = 0;
     pthread_t *threads = allocated(calloc(wanted + 1, sizeof(pthread_t)));
     pthread_attr_t attributes;

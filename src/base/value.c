@@ -150,15 +150,6 @@ const Value *value_deep_copy(Arena *arena, const Value *value)
     return copy;
 }
 
-const Value *value_member(const Value *object, Name name)
-{
-    if (object && object->kind == VALUE_OBJECT)
-        EACH (member, object->object)
-            if (member->name == name)
-                return member->value;
-    return NULL;
-}
-
 const Value *value_get(const Value *object, const char *key)
 {
     if (object && object->kind == VALUE_OBJECT)
@@ -366,9 +357,10 @@ static void hash_members(Hash *hash, Members members)
 
 static void hash_reference(Hash *hash, const Reference *reference)
 {
-    hash_word(hash, reference->kind);
     hash_string(hash, reference->name);
-    hash_string(hash, reference->field);
+    if (reference->kind == REFERENCE_INSTANCE)
+        return;
+    hash_word(hash, reference->field ? name_hash(reference->field) : 0);
     hash_word(hash, (uint64_t)reference->seconds);
     value_hash(hash, reference->detail);
 }
@@ -382,6 +374,8 @@ void value_hash(Hash *hash, const Value *value)
         head |= (uint64_t)value->serial << 32;
     if (value->kind == VALUE_NUMBER)
         head |= (uint64_t)value->number.scale << 16;
+    if (value->kind == VALUE_REFERENCE)
+        head |= (uint64_t)value->reference->kind << 16;
     hash_word(hash, head);
     switch ((ValueKind)value->kind) {
     case VALUE_NULL:

@@ -90,7 +90,15 @@ static inline bool value_is_absent(const Value *value)
 }
 
 /* NULL if `object` is NULL, is no object, or lacks the member. */
-const Value *value_member(const Value *object, Name name);
+static inline const Value *value_member(const Value *object, Name name)
+{
+    if (object && object->kind == VALUE_OBJECT)
+        EACH (member, object->object)
+            if (member->name == name)
+                return member->value;
+    return NULL;
+}
+
 /* The same for a key that is not interned. */
 const Value *value_get(const Value *object, const char *key);
 /* Adds a member to a document under construction; a NULL value adds nothing. */

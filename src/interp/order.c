@@ -4,13 +4,12 @@
 
 enum { FORMAT_RELATED_REFUSALS_FIRST = 22, FORMAT_ONE_ORDER = 27 };
 
-Survey survey_command(const Model *model, const Command *command)
+void survey_command(Survey *survey, const Model *model, const Command *command)
 {
-    Survey survey = {
-        .model = model, .command = command, .branches = model_branches(model, command)};
-    for (uint32_t i = survey.branches.count; i-- > 0;)
-        survey.first[survey.branches.items[i]->selector] = survey.branches.items[i];
-    return survey;
+    Outcomes branches = model_branches(model, command);
+    *survey = (Survey){.model = model, .command = command, .branches = branches};
+    for (uint32_t i = branches.count; i-- > 0;)
+        survey->first[branches.items[i]->selector] = branches.items[i];
 }
 
 static void survey_references(Survey *survey)
@@ -41,36 +40,6 @@ bool survey_looks_at_rows_first(const Survey *survey)
 {
     return survey->model->spec->format < FORMAT_ONE_ORDER &&
            (survey->first[SELECTOR_RELATED] || survey->first[SELECTOR_ROW_SET]);
-}
-
-bool stage_admits(Stage stage, const Outcome *outcome)
-{
-    Selector selector = outcome->selector;
-    switch (stage) {
-    case STAGE_EARLY_MISSING:
-    case STAGE_MISSING:
-        return selector == SELECTOR_RELATED;
-    case STAGE_INPUT:
-        return outcome->before_row || (selector == SELECTOR_WHEN && outcome->is_refusal);
-    case STAGE_CONSTANT:
-    case STAGE_LATE_CONSTANT:
-        return selector == SELECTOR_WHEN && outcome->is_refusal;
-    case STAGE_HELD:
-        return selector == SELECTOR_HELD || selector == SELECTOR_EXTERNAL;
-    case STAGE_RELATED:
-        return outcome->is_refusal &&
-               (selector == SELECTOR_RELATED || selector == SELECTOR_ROW_SET);
-    case STAGE_REST:
-        return selector == SELECTOR_WHEN
-                   ? !outcome->is_refusal
-                   : selector == SELECTOR_RELATED || selector == SELECTOR_ROW_SET ||
-                         selector == SELECTOR_EXTERNAL;
-    case STAGE_DEFAULT:
-        return selector == SELECTOR_DEFAULT;
-    case STAGE_MARKER:
-        return false;
-    }
-    abort();
 }
 
 static Stage input_refusal_stage(Survey *survey, const Outcome *outcome)
@@ -153,13 +122,15 @@ const Outcome *survey_not_found(const Survey *survey, const Entity *entity)
 
 const Outcome *interp_not_found(const Interp *interp, const Command *command)
 {
-    Survey survey = survey_command(interp->model, command);
+    Survey survey;
+    survey_command(&survey, interp->model, command);
     return survey_not_found(&survey, command->subject_entity);
 }
 
 Outcomes interp_selection_order(const Interp *interp, const Command *command)
 {
-    Survey survey = survey_command(interp->model, command);
+    Survey survey;
+    survey_command(&survey, interp->model, command);
     Stage *stages = NEW_ARRAY(interp->arena, Stage, survey.branches.count);
     unsigned used = 0;
     for (uint32_t i = 0; i < survey.branches.count; i++) {

@@ -3,6 +3,8 @@
 
 #include "interp/interp.h"
 
+#include <stdlib.h>
+
 typedef enum Stage {
     STAGE_EARLY_MISSING, /* below ess/27: `exists: false` over a row that the input names */
     STAGE_INPUT,
@@ -29,13 +31,43 @@ typedef struct Survey {
     bool reads_several_rows;
 } Survey;
 
-Survey survey_command(const Model *model, const Command *command);
+void survey_command(Survey *survey, const Model *model, const Command *command);
 bool survey_has_stored_reference(Survey *survey);
 /* Below ess/27, a command with `when_related` looks at rows before its input refusals. */
 bool survey_looks_at_rows_first(const Survey *survey);
+
 /* False where the branch's selector alone rules the stage out, so that its guard need not be read.
  */
-bool stage_admits(Stage stage, const Outcome *outcome);
+static inline bool stage_admits(Stage stage, const Outcome *outcome)
+{
+    Selector selector = outcome->selector;
+    switch (stage) {
+    case STAGE_EARLY_MISSING:
+    case STAGE_MISSING:
+        return selector == SELECTOR_RELATED;
+    case STAGE_INPUT:
+        return outcome->before_row || (selector == SELECTOR_WHEN && outcome->is_refusal);
+    case STAGE_CONSTANT:
+    case STAGE_LATE_CONSTANT:
+        return selector == SELECTOR_WHEN && outcome->is_refusal;
+    case STAGE_HELD:
+        return selector == SELECTOR_HELD || selector == SELECTOR_EXTERNAL;
+    case STAGE_RELATED:
+        return outcome->is_refusal &&
+               (selector == SELECTOR_RELATED || selector == SELECTOR_ROW_SET);
+    case STAGE_REST:
+        return selector == SELECTOR_WHEN
+                   ? !outcome->is_refusal
+                   : selector == SELECTOR_RELATED || selector == SELECTOR_ROW_SET ||
+                         selector == SELECTOR_EXTERNAL;
+    case STAGE_DEFAULT:
+        return selector == SELECTOR_DEFAULT;
+    case STAGE_MARKER:
+        return false;
+    }
+    abort();
+}
+
 Stage stage_of(Survey *survey, const Outcome *outcome);
 const Outcome *survey_not_found(const Survey *survey, const Entity *entity);
 

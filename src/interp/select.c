@@ -80,11 +80,11 @@ static bool starts_from_subject(const Selection *selection, const Outcome *outco
                           selection->env.subject->state);
 }
 
+/* Of a branch that the stage admits. */
 static bool is_at_stage(Selection *selection, const Outcome *outcome, Stage stage, Pass pass)
 {
     const Request *request = selection->request;
-    if (!stage_admits(stage, outcome))
-        return false;
+
     if (outcome->selector == SELECTOR_EXTERNAL && outcome != request->forced &&
         outcome != request->watched)
         return false;
@@ -96,12 +96,12 @@ static bool is_at_stage(Selection *selection, const Outcome *outcome, Stage stag
     return own == stage;
 }
 
-static Candidate first_at(Selection *selection, Stage stage, Pass pass)
+static inline Candidate first_at(Selection *selection, Stage stage, Pass pass)
 {
     const Request *request = selection->request;
     EACH (branch, selection->survey.branches) {
         const Outcome *outcome = *branch;
-        if (!is_at_stage(selection, outcome, stage, pass))
+        if (!stage_admits(stage, outcome) || !is_at_stage(selection, outcome, stage, pass))
             continue;
         if (pass == PASS_REAL && outcome == request->watched)
             selection->answer->watched_was_reached = true;
@@ -273,7 +273,7 @@ static bool has_related_stage(Selection *selection)
 {
     EACH (branch, selection->survey.branches)
         for (Stage stage = STAGE_MISSING; stage <= STAGE_RELATED; stage++)
-            if (is_at_stage(selection, *branch, stage, PASS_REAL))
+            if (stage_admits(stage, *branch) && is_at_stage(selection, *branch, stage, PASS_REAL))
                 return true;
     return false;
 }
@@ -333,9 +333,10 @@ void interp_execute(const Interp *interp, World world, const Request *request, A
     Selection selection = {.interp = interp,
                            .request = request,
                            .world = world,
-                           .survey = survey_command(interp->model, request->command),
+
                            .env = request_env(interp, world, request),
                            .answer = answer};
+    survey_command(&selection.survey, interp->model, request->command);
     if (!request->input)
         answer_with(&selection, selection.survey.first[SELECTOR_INPUT_ABSENT]);
     else if (!try_branches(&selection))

@@ -19,23 +19,6 @@ enum {
 
 enum { SECONDS_PER_DAY = 86400, EPOCH_WEEKDAY = 3 };
 
-Truth truth_and(Truth left, Truth right)
-{
-    if (left == TRUTH_FALSE || right == TRUTH_FALSE)
-        return TRUTH_FALSE;
-    return left == TRUTH_TRUE ? right : TRUTH_UNKNOWN;
-}
-
-Truth truth_or(Truth left, Truth right)
-{
-    return truth_not(truth_and(truth_not(left), truth_not(right)));
-}
-
-Truth truth_not(Truth truth)
-{
-    return truth == TRUTH_UNKNOWN ? TRUTH_UNKNOWN : truth_of(truth == TRUTH_FALSE);
-}
-
 static Truths surely(bool truth)
 {
     return truth ? IS_TRUE : IS_FALSE;
@@ -102,7 +85,7 @@ static const Value *shifted(Arena *arena, const Value *value, Wide offset)
     return instant;
 }
 
-static PathReading read_operand(const Env *env, const Operand *operand)
+static inline PathReading read_operand(const Env *env, const Operand *operand)
 {
     PathReading reading = {0};
     switch (operand->kind) {

@@ -62,6 +62,19 @@ Truth eval_row_set(const Env *env, const RowSet *row_set);
 /* As sorting ranks two values of this type. False if their origins leave the order open. */
 bool eval_rank(const Type *type, const Value *left, const Value *right, int *order);
 
-Truth truth_and(Truth left, Truth right);
-Truth truth_or(Truth left, Truth right);
-Truth truth_not(Truth truth);
+static inline Truth truth_not(Truth truth)
+{
+    return truth == TRUTH_UNKNOWN ? TRUTH_UNKNOWN : truth_of(truth == TRUTH_FALSE);
+}
+
+static inline Truth truth_and(Truth left, Truth right)
+{
+    if (left == TRUTH_FALSE || right == TRUTH_FALSE)
+        return TRUTH_FALSE;
+    return left == TRUTH_TRUE ? right : TRUTH_UNKNOWN;
+}
+
+static inline Truth truth_or(Truth left, Truth right)
+{
+    return truth_not(truth_and(truth_not(left), truth_not(right)));
+}

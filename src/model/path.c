@@ -5,7 +5,7 @@
 #include "model/eval.h"
 #include "model/scalar.h"
 
-static PathReading read_slot(const Row *row, uint32_t slot)
+static inline PathReading read_slot(const Row *row, uint32_t slot)
 {
     if (!row)
         return (PathReading){0};
@@ -24,7 +24,7 @@ static const Value *bound_value(const Env *env, Name name)
     return NULL;
 }
 
-static PathReading read_member(const Value *record, Name head)
+static inline PathReading read_member(const Value *record, Name head)
 {
     return (PathReading){.value = head ? value_member(record, head) : record};
 }

@@ -1,6 +1,5 @@
 #include "model/scalar.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "base/instant.h"
@@ -38,16 +37,21 @@ const Value *duration_value(Arena *arena, Number seconds)
 
 enum { UUID_LENGTH = 36 };
 
+static uint8_t count_hex_digits(const char *text, size_t length)
+{
+    uint8_t count = 0;
+    for (size_t i = 0; i < length; i++)
+        count += ((uint8_t)(text[i] - '0') < 10) | ((uint8_t)((text[i] | ' ') - 'a') < 6);
+    return count;
+}
+
 bool uuid_is_valid(const char *text, size_t length)
 {
-    if (length != UUID_LENGTH)
-        return false;
-    for (size_t i = 0; i < length; i++) {
-        bool is_hyphen = i == 8 || i == 13 || i == 18 || i == 23;
-        if (is_hyphen ? text[i] != '-' : !isxdigit((unsigned char)text[i]))
-            return false;
-    }
-    return true;
+    /* A run of a whole number of vectors is one that compilers count at once. */
+    enum { DIGITS = 32, RUN = 32 };
+    return length == UUID_LENGTH && text[8] == '-' && text[13] == '-' && text[18] == '-' &&
+           text[23] == '-' &&
+           count_hex_digits(text, RUN) + count_hex_digits(text + RUN, UUID_LENGTH - RUN) == DIGITS;
 }
 
 static void write_hex(char *digits, size_t count, uint64_t number)

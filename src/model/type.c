@@ -40,27 +40,6 @@ const Type *type_primitive(TypeKind kind)
     return &get_builtins()->primitives[kind];
 }
 
-const Type *type_required(const Type *type)
-{
-    while (type->kind == TYPE_OPTIONAL)
-        type = type->of;
-    return type;
-}
-
-const Type *type_base(const Type *type)
-{
-    while (type->kind == TYPE_OPTIONAL || type->kind == TYPE_NEWTYPE)
-        type = type->of;
-    return type;
-}
-
-bool type_is_optional(const Type *type)
-{
-    while (type->kind == TYPE_NEWTYPE)
-        type = type->of;
-    return type->kind == TYPE_OPTIONAL;
-}
-
 bool type_is_number(const Type *type)
 {
     TypeKind kind = type_base(type)->kind;

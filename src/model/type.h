@@ -78,10 +78,29 @@ struct Type {
 };
 
 const Type *type_primitive(TypeKind kind);
+
 /* Without Optional; without Optional and newtypes at any depth. */
-const Type *type_required(const Type *type);
-const Type *type_base(const Type *type);
-bool type_is_optional(const Type *type);
+static inline const Type *type_required(const Type *type)
+{
+    while (type->kind == TYPE_OPTIONAL)
+        type = type->of;
+    return type;
+}
+
+static inline const Type *type_base(const Type *type)
+{
+    while (type->kind == TYPE_OPTIONAL || type->kind == TYPE_NEWTYPE)
+        type = type->of;
+    return type;
+}
+
+static inline bool type_is_optional(const Type *type)
+{
+    while (type->kind == TYPE_NEWTYPE)
+        type = type->of;
+    return type->kind == TYPE_OPTIONAL;
+}
+
 bool type_is_number(const Type *type);
 bool type_assignable(const Type *source, const Type *destination);
 const Field *fields_find(Fields fields, Name name);

@@ -25,6 +25,8 @@ struct Term {
     uint32_t depth;
     uint32_t stamp; /* of `value`, in a derived term */
     uint32_t epoch; /* of `symbol` */
+    uint32_t walk;  /* of `place` */
+    uint32_t place; /* in a fingerprint */
     const Type *type;
     const Value *value;
     Symbol *symbol;
@@ -79,6 +81,8 @@ struct Formula {
     uint32_t stamp;     /* of `result` */
     uint32_t epochs[2]; /* of `lowered`, which is indexed by whether it is denied */
     uint32_t depth;
+    uint32_t walk;  /* of `place` */
+    uint32_t place; /* in a fingerprint */
     Literal lowered[2];
     union {
         const Formula *operand;
@@ -124,7 +128,10 @@ struct Solver {
     bool has_band;  /* a predicate reads `now` twice, so three instants do not show it stable */
     uint32_t stamp; /* changes with the variables' values */
     uint32_t epoch; /* changes with each lowering */
+    uint32_t walks; /* changes with each fingerprint */
     uint32_t opaque_count;
+    Samples *samples; /* both NULL unless it shares */
+    Answers *answers;
     LIST(Goal) goals;
     LIST(Minted) minted;
     LIST(const Term *) unfit;
@@ -141,6 +148,8 @@ struct Solver {
 
 /* term.c */
 const Term *term_now(Solver *solver);
+/* samples_get, in memory that lasts as long as the solver. */
+const Value *solver_sample(Solver *solver, const Type *type, const char *label, uint32_t n);
 /* An hour earlier for side 0, an hour later for side 1. */
 const Value *loose_now(Solver *solver, unsigned side);
 /* NULL is absent. */

@@ -3,6 +3,7 @@
 #include <stdlib.h>
 
 #include "model/conform.h"
+#include "solve/answers.h"
 #include "solve/lower.h"
 #include "solve/wording.h"
 
@@ -25,6 +26,12 @@ Solver *solver_new(Arena *arena, SolveClock clock)
     solver->clock = clock;
     solver->stamp = 1;
     return solver;
+}
+
+void solver_share(Solver *solver, Samples *samples, Answers *answers)
+{
+    solver->samples = samples;
+    solver->answers = answers;
 }
 
 void solver_extend_calendar(Solver *solver)
@@ -292,6 +299,28 @@ static void seek_answer(Workshop *workshop)
     }
 }
 
+/* *witness is set only with SOLVE_WITNESS. */
+static SolveAnswer work_out(Solver *solver, Changes *witness)
+{
+    Workshop workshop = {.solver = solver, .answer = SOLVE_UNKNOWN, .witness = *witness};
+    seek_answer(&workshop);
+    arena_free(&workshop.arena);
+    arena_free(&workshop.spare);
+    *witness = workshop.witness;
+    return workshop.answer;
+}
+
+static SolveAnswer recall_or_work_out(Solver *solver, Changes *witness)
+{
+    Fingerprint print = problem_fingerprint(solver);
+    SolveAnswer answer;
+    if (!answers_recall(solver, &print, &answer, witness)) {
+        answer = work_out(solver, witness);
+        answers_record(solver, &print, answer, *witness);
+    }
+    return answer;
+}
+
 SolveAnswer solver_solve(Solver *solver)
 {
     EACH (goal, solver->goals)
@@ -301,11 +330,8 @@ SolveAnswer solver_solve(Solver *solver)
     set_witness(solver, (Changes){0});
     if (!solver->unfit.count && !solver->has_band && goals_hold(solver, true))
         return SOLVE_WITNESS;
-    Workshop workshop = {.solver = solver, .answer = SOLVE_UNKNOWN, .witness = latest};
-    seek_answer(&workshop);
-    arena_free(&workshop.arena);
-    arena_free(&workshop.spare);
-    if (workshop.witness.items != solver->witness.items)
-        set_witness(solver, workshop.witness);
-    return workshop.answer;
+    SolveAnswer answer = (solver->answers ? recall_or_work_out : work_out)(solver, &latest);
+    if (latest.items != solver->witness.items)
+        set_witness(solver, latest);
+    return answer;
 }

@@ -7,6 +7,7 @@
 
 #include "model/eval.h"
 #include "model/model.h"
+#include "model/samples.h"
 
 typedef struct Solver Solver;
 typedef struct Term Term;
@@ -30,6 +31,16 @@ typedef enum SolveClock {
 } SolveClock;
 
 Solver *solver_new(Arena *arena, SolveClock clock);
+
+/* Answers that took a search, kept by one thread for problems over the types of one specification.
+ * Zero is ready for use. */
+typedef struct Answers {
+    Arena arena;
+    Map known;
+} Answers;
+
+/* Spares the solver work that another has done. No answer changes. */
+void solver_share(Solver *solver, Samples *samples, Answers *answers);
 /* An offset that leaves the years 0000 to 9999 then still has a value. */
 void solver_extend_calendar(Solver *solver);
 

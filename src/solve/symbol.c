@@ -113,7 +113,7 @@ static Symbol *union_values(Lowering *lowering, Symbol *symbol)
     Literal is_unmatched = symbol->present;
     for (uint32_t i = 0; i <= type_base(type)->variants.count; i++) {
         const Value *value =
-            i ? value_sample(lowering->solver->arena, type, "other", i - 1) : symbol->value;
+            i ? solver_sample(lowering->solver, type, "other", i - 1) : symbol->value;
         if (!value)
             continue;
         Literal is = gate_and(engine, symbol->plain, token_is(lowering, symbol, value));

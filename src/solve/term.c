@@ -14,6 +14,12 @@ static Term *term_new(Solver *solver, TermKind kind, const Type *type)
     return term;
 }
 
+const Value *solver_sample(Solver *solver, const Type *type, const char *label, uint32_t n)
+{
+    return solver->samples ? samples_get(solver->samples, type, label, n)
+                           : value_sample(solver->arena, type, label, n);
+}
+
 static void rest_on(Term *term, const Term *part)
 {
     term->is_blind |= part->is_blind;
@@ -80,7 +86,7 @@ const Term *term_variable(Solver *solver, const Type *type, const Value *preferr
         !(note_origins(solver, type, preferred, true) && spelling == SPELL_INPUT))
         preferred = NULL;
     if (!preferred || (preferred->kind == VALUE_NULL && !type_is_optional(type)))
-        preferred = value_sample(solver->arena, type, "text", 0);
+        preferred = solver_sample(solver, type, "text", 0);
     Term *term = term_new(solver, TERM_VARIABLE, type);
     term->spelling = spelling;
     term->value = term->preferred = preferred;
@@ -94,7 +100,7 @@ const Term *term_opaque(Solver *solver, const Type *type)
 {
     Hash recipe = {0};
     hash_word(&recipe, ++solver->opaque_count);
-    const Value *stand_in = value_sample(solver->arena, type, "open", 0);
+    const Value *stand_in = solver_sample(solver, type, "open", 0);
     return term_constant(solver, type,
                          value_open(solver->arena, stand_in, recipe, type_is_optional(type)));
 }

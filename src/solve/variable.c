@@ -355,8 +355,7 @@ static void open_symbol(Lowering *lowering, Symbol *symbol, const char *label, u
     symbol->view = symbol;
     symbol->value = preferred;
     if (value_is_absent(preferred) || preferred->origin != ORIGIN_KNOWN)
-        symbol->value =
-            value_sample(lowering->solver->arena, type_required(symbol->type), label, n);
+        symbol->value = solver_sample(lowering->solver, type_required(symbol->type), label, n);
     if (type_is_optional(symbol->type)) {
         bool is_given = preferred ? preferred->kind != VALUE_NULL : symbol->value != NULL;
         symbol->given =

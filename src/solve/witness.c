@@ -34,7 +34,7 @@ static const Value *token_value(Lowering *lowering, const Symbol *symbol)
     Values *table = token_table(lowering, symbol->type);
     for (uint32_t n = 0; table->count <= index_value(symbol->token); n++) {
         const Value *sample =
-            value_sample(lowering->solver->arena, type_required(symbol->type), "other", n);
+            solver_sample(lowering->solver, type_required(symbol->type), "other", n);
         if (!sample || n > 2 * table->count + SPARE_SAMPLES)
             return NULL;
         if (!is_in(*table, sample))
@@ -133,9 +133,9 @@ static const Value *element_witness(Lowering *lowering, const Symbol *list, Valu
     if (list->occupancy.is_quantified && earlier.count)
         return earlier.items[list->occupancy.room - 1];
     const Value *preferred = preferred_part(list, earlier.count);
-    return preferred ? preferred
-                     : value_sample(lowering->solver->arena, type_base(list->type)->of, "item",
-                                    earlier.count);
+    return preferred
+               ? preferred
+               : solver_sample(lowering->solver, type_base(list->type)->of, "item", earlier.count);
 }
 
 static Name key_name(Arena *arena, const Value *key)

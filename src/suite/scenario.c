@@ -29,26 +29,30 @@ static void hash_expectation(Hash *hash, const Expectation *expectation)
     }
 }
 
-/* The first word says which members follow, so that an absent one costs nothing. */
+/* Each member that is there sets a bit of the last word, so that an absent one costs nothing. */
+static uint64_t take_name(Hash *hash, uint64_t layout, Name name)
+{
+    if (name)
+        hash_name(hash, name);
+    return layout << 1 | (name != NULL);
+}
+
+static uint64_t take_value(Hash *hash, uint64_t layout, const Value *value)
+{
+    if (value)
+        value_hash(hash, value);
+    return layout << 1 | (value != NULL);
+}
+
 void step_hash(Hash *hash, const Step *step)
 {
-    const void *members[] = {step->subject,  step->qualifier, step->entity,
-                             step->instance, step->values,    step->extra,
-                             step->detail,   step->shape,     step->expectation};
     uint64_t layout = (uint64_t)step->names.count << 8 | step->kind;
-    layout = layout << 2 | (step->flag ? 2U : 0U) | (step->number ? 1U : 0U);
-    for (size_t i = 0; i < COUNT_OF(members); i++)
-        layout = layout << 1 | (members[i] != NULL);
-    hash_word(hash, layout);
-
-    const Name names[] = {step->subject, step->qualifier, step->entity};
-    for (size_t i = 0; i < COUNT_OF(names); i++)
-        if (names[i])
-            hash_name(hash, names[i]);
-    const Value *values[] = {step->values, step->extra, step->detail};
-    for (size_t i = 0; i < COUNT_OF(values); i++)
-        if (values[i])
-            value_hash(hash, values[i]);
+    layout = take_name(hash, layout, step->subject);
+    layout = take_name(hash, layout, step->qualifier);
+    layout = take_name(hash, layout, step->entity);
+    layout = take_value(hash, layout, step->values);
+    layout = take_value(hash, layout, step->extra);
+    layout = take_value(hash, layout, step->detail);
     if (step->instance)
         hash_string(hash, step->instance);
     if (step->shape)
@@ -59,14 +63,20 @@ void step_hash(Hash *hash, const Step *step)
         hash_word(hash, (uint64_t)step->number);
     EACH (name, step->names)
         hash_name(hash, *name);
+    hash_word(hash, layout << 5 | step->flag << 4 | !step->instance << 3 | !step->shape << 2 |
+                        !step->expectation << 1 | !step->number);
 }
 
 void scenario_seal(Scenario *scenario)
 {
     Hash hash = {0};
     hash_word(&hash, scenario->steps.count);
-    EACH (step, scenario->steps)
-        step_hash(&hash, step);
+    /* Each step starts afresh, so that the processor can work on several at once. */
+    EACH (step, scenario->steps) {
+        Hash own = {0};
+        step_hash(&own, step);
+        hash_hash(&hash, own);
+    }
     if (scenario->one_time_response)
         value_hash(&hash, scenario->one_time_response);
     scenario->content = hash;

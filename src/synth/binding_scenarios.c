@@ -184,7 +184,7 @@ static void hear_near_misses(Hearing *hearing)
             is_covered |= truth_differs(eval_pred(&env, hearing->where),
                                         eval_pred(&env, miss->pred), miss->side);
         }
-        if (!is_covered && near_miss_is_possible(work->solving, hearing->where, *miss))
+        if (!is_covered && near_miss_is_possible(work, hearing->where, *miss))
             hear(hearing, (Trigger){.near_miss = miss}, NULL);
     }
 }

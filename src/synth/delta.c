@@ -86,29 +86,27 @@ static void add_output(Arena *arena, UnitOutput *all, const UnitOutput *output)
 }
 
 static void redo_stale_units(Arena *arena, const SynthRecord *record, const Model *mutant,
-                             UnitOutput *before, UnitOutput *after)
+                             Bench *bench, UnitOutput *before, UnitOutput *after)
 {
-    Bench bench = {0};
-    Indexes stale = stale_units(arena, record, mutant, &bench);
+    Indexes stale = stale_units(arena, record, mutant, bench);
     EACH (unit, stale) {
-        Work work = unit_write(record, *unit, mutant, arena, &bench, false);
+        Work work = unit_write(record, *unit, mutant, arena, bench, false);
         add_output(arena, before, &record->outputs[*unit]);
         add_output(arena, after, &work.output);
     }
-    bench_free(&bench);
     scenarios_sort(&before->scenarios);
     scenarios_sort(&after->scenarios);
     refusals_sort(&before->refusals);
     refusals_sort(&after->refusals);
 }
 
-SuiteDelta synth_delta(Arena *arena, const Synthesis *baseline, const Model *mutant)
+SuiteDelta synth_delta(Arena *arena, const Synthesis *baseline, const Model *mutant, Bench *bench)
 {
     Model unrecorded = {mutant->spec, mutant->patch, NULL};
     UnitOutput before = {0};
     UnitOutput after = {0};
     if (baseline->record->first_reader) {
-        redo_stale_units(arena, baseline->record, &unrecorded, &before, &after);
+        redo_stale_units(arena, baseline->record, &unrecorded, bench, &before, &after);
     } else {
         const Synthesis *afresh = synth_suite(arena, &unrecorded, baseline->record->options, 1);
         before =

@@ -75,13 +75,8 @@ static void explore_around(Work *work, const Outcome *outcome)
 
 Scenarios synth_explore(Arena *arena, const Catalog *catalog, const Model *original, Patch patch)
 {
-    Arena scratch = {0};
-    Arena solving = {0};
-    Work work = {.arena = arena,
-                 .scratch = &scratch,
-                 .solving = &solving,
-                 .model = *original,
-                 .catalog = catalog};
+    Bench bench = {0};
+    Work work = work_begin(&bench, arena, original, catalog);
     Edit edit = patch.items[0];
     RuleKind kind = edit.rule->kind;
     if (kind == RULE_GUARD)
@@ -93,7 +88,6 @@ Scenarios synth_explore(Arena *arena, const Catalog *catalog, const Model *origi
         for (uint32_t i = 0; i < performers.count && i < PERFORMER_LIMIT; i++)
             explore_around(&work, performers.items[i]);
     }
-    arena_free(&scratch);
-    arena_free(&solving);
+    bench_close(&bench, arena);
     return work.output.scenarios;
 }

@@ -251,7 +251,7 @@ void probe_guard(Script *script, GuardProbe *probe, bool may_break_invariant)
         return;
     Work *work = script->work;
     if (probe->part && probe->part != model_guard(&work->model, probe->outcome)->when &&
-        !near_miss_is_possible(work->solving, probe->part, probe->part_miss))
+        !near_miss_is_possible(work, probe->part, probe->part_miss))
         return;
     bool matches_row = is_about_a_matched_row(work, probe);
     Question question = {work, probe};

@@ -274,7 +274,7 @@ static Symbol created_identity(Terms *terms, uint32_t index, const Touch *touch,
         is_minted = outcome->command->input.items[source->path->index].fixture != NULL;
     if (!is_minted)
         return source_symbol(scope_of_act(terms, index), source, field);
-    const Value *stand_in = value_sample(terms->arena, field->type, field->name, touch->slot);
+    const Value *stand_in = work_sample(terms->work, field, touch->slot);
     return constant(terms, field->type,
                     value_with_origin(terms->arena, stand_in ? stand_in : value_bool(true),
                                       ORIGIN_MINTED, FIRST_PLACEHOLDER + touch->slot));

@@ -285,10 +285,11 @@ static const Term *any_head(const TermScope *scope, const Path *path)
     return term;
 }
 
-bool near_miss_is_possible(Arena *arena, const Pred *original, NearMiss near_miss)
+bool near_miss_is_possible(Work *work, const Pred *original, NearMiss near_miss)
 {
+    Arena *arena = work->solving;
     ArenaMark mark = arena_mark(arena);
-    Anything anything = {.arena = arena, .solver = solver_new(arena, CLOCK_ANY)};
+    Anything anything = {.arena = arena, .solver = work_solver(work, CLOCK_ANY)};
     TermScope scope = {.head = any_head, .context = &anything};
     bool is_possible = pred_reads_other_rows(arena, original);
     if (!is_possible) {

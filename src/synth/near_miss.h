@@ -2,7 +2,7 @@
  * differ from it at one boundary, in one child, or in one listed value. */
 #pragma once
 
-#include "solve/solve.h"
+#include "synth/work.h"
 
 typedef enum Side { SIDE_EITHER, SIDE_TRUE, SIDE_FALSE } Side;
 
@@ -21,7 +21,7 @@ NearMisses near_misses(Arena *arena, const Pred *pred);
 const Formula *near_miss_differs(Solver *solver, const Pred *original, NearMiss near_miss,
                                  const TermScope *scope);
 /* Whether any values at all tell the two apart. Asking first saves a search for rows that do. */
-bool near_miss_is_possible(Arena *arena, const Pred *original, NearMiss near_miss);
+bool near_miss_is_possible(Work *work, const Pred *original, NearMiss near_miss);
 bool pred_reads_other_rows(Arena *arena, const Pred *pred);
 
 /* The formulas for something being true and false, indexed by Truth. */

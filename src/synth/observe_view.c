@@ -93,7 +93,7 @@ static void solve_params(const Script *script, const View *view, const Pred *fil
 {
     Arena *solving = script->work->solving;
     ArenaMark mark = arena_mark(solving);
-    ParamSearch search = {solver_new(solving, CLOCK_LOOSE), row,
+    ParamSearch search = {work_solver(script->work, CLOCK_LOOSE), row,
                           NEW_ARRAY(solving, const Term *, view->params.count)};
     EACH (param, view->params)
         search.params[param->index] =
@@ -129,7 +129,7 @@ const Value *observe_params(const Script *script, const View *view, const Row *r
         *value = value_member(hints, param->name);
         if (!*value || !script_spell(script, *value) ||
             value_misfit(work->scratch, param->type, *value))
-            *value = value_sample(work->arena, param->type, param->name, 0);
+            *value = work_sample(work, param, 0);
     }
     env.params = params_record(script, view, values);
     if (!has_guessed || !row || !filter || eval_pred(&env, filter) == TRUTH_TRUE)

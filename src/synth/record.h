@@ -20,13 +20,6 @@ typedef struct SynthRecord {
     RuleReader *readers;
 } SynthRecord;
 
-/* The memory that one thread needs to write units. Zero is ready for use. */
-typedef struct Bench {
-    Arena scratch;
-    Arena solving;
-} Bench;
-
 /* The reads that the result holds last until the bench's next use. */
 Work unit_write(const SynthRecord *record, uint32_t unit, const Model *model, Arena *arena,
                 Bench *bench, bool records);
-void bench_free(Bench *bench);

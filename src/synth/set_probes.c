@@ -85,7 +85,7 @@ static void probe_set_effect(Script *script, const Outcome *outcome, const Effec
     NearMisses misses = near_misses(work->scratch, question.takes);
     EACH (miss, misses) {
         question.near_miss = miss;
-        if (near_miss_is_possible(work->solving, question.takes, *miss))
+        if (near_miss_is_possible(work, question.takes, *miss))
             ask(script, outcome, entity, 1, states, question);
     }
 }

@@ -11,23 +11,12 @@ static void (*const families[])(UnitList *) = {
 Work unit_write(const SynthRecord *record, uint32_t unit, const Model *model, Arena *arena,
                 Bench *bench, bool records)
 {
-    arena_reset(&bench->scratch);
-    Work work = {.arena = arena,
-                 .scratch = &bench->scratch,
-                 .solving = &bench->solving,
-                 .model = {model->spec, model->patch, NULL},
-                 .catalog = record->catalog,
-                 .options = record->options};
+    Work work = work_begin(bench, arena, model, record->catalog);
+    work.options = record->options;
     if (records)
         work.model.reads = CLONE(work.scratch, Reads, (&(Reads){.arena = work.scratch}));
     record->units.items[unit].write(&work, &record->units.items[unit]);
     return work;
-}
-
-void bench_free(Bench *bench)
-{
-    arena_free(&bench->scratch);
-    arena_free(&bench->solving);
 }
 
 typedef LIST(Dependency) Dependencies;
@@ -155,8 +144,9 @@ const Synthesis *synth_suite(Arena *arena, const Model *model, SynthOptions opti
         index_readers(arena, &writing);
     for (unsigned worker = 0; worker < jobs; worker++) {
         arena_adopt(arena, &writing.writers[worker].arena);
+
         arena_free(&writing.writers[worker].dependencies);
-        bench_free(&writing.writers[worker].bench);
+        bench_close(&writing.writers[worker].bench, arena);
     }
     arena_free(&transient);
     return gather(arena, model->spec, record);

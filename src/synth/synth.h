@@ -4,6 +4,7 @@
 
 #include "model/model.h"
 #include "suite/suite.h"
+#include "synth/bench.h"
 
 typedef struct SynthOptions {
     const Component *component; /* NULL is the whole system */
@@ -29,5 +30,5 @@ const Synthesis *synth_suite(Arena *arena, const Model *model, SynthOptions opti
 
 /* The mutant's suite as a difference from the baseline's: by reuse if the baseline is reusable,
  * else by synthesizing everything afresh. The two give the same result. Any number of threads may
- * share one baseline. */
-SuiteDelta synth_delta(Arena *arena, const Synthesis *baseline, const Model *mutant);
+ * share one baseline, each with a bench that outlasts the result. */
+SuiteDelta synth_delta(Arena *arena, const Synthesis *baseline, const Model *mutant, Bench *bench);

@@ -9,7 +9,7 @@ Terms *terms_new(const Plan *plan, bool diagnoses)
     terms->plan = plan;
     terms->work = work;
     terms->arena = work->solving;
-    terms->solver = solver_new(terms->arena, plan->clock);
+    terms->solver = work_solver(work, plan->clock);
     terms->diagnoses = diagnoses;
     terms->acts = NEW_ARRAY(terms->arena, ActTerms, plan->acts.count);
     terms->params = NEW_ARRAY(terms->arena, const Term *, plan->goal->params.count);
@@ -105,8 +105,7 @@ const Term *terms_param(Terms *terms, const Field *param)
         terms->plan->goal->binding ? terms->plan->script->step_count + param->index : 0;
     if (!terms->params[param->index])
         terms->params[param->index] = term_variable(
-            terms->solver, param->type,
-            value_sample(terms->arena, param->type, param->name, sample), SPELL_INPUT);
+            terms->solver, param->type, work_sample(terms->work, param, sample), SPELL_INPUT);
     return terms->params[param->index];
 }
 

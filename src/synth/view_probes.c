@@ -259,7 +259,7 @@ static void probe_predicate(Script *script, const View *view, const Pred *pred)
         }
         Reached reached;
         ViewQuestion question = {.work = work, .view = view, .original = pred, .near_miss = miss};
-        if (!is_covered && near_miss_is_possible(work->solving, pred, *miss) &&
+        if (!is_covered && near_miss_is_possible(work, pred, *miss) &&
             ask(script, question, 1, &reached))
             PUSH(work->scratch, readings, (Reading){reached.others.items[0], reached.params});
     }

@@ -1,8 +1,17 @@
 #include "synth/work.h"
 
-#include "model/conform.h"
-
 #include <string.h>
+
+Work work_begin(Bench *bench, Arena *arena, const Model *model, const Catalog *catalog)
+{
+    arena_reset(&bench->scratch);
+    return (Work){.arena = arena,
+                  .scratch = &bench->scratch,
+                  .solving = &bench->solving,
+                  .bench = bench,
+                  .model = {model->spec, model->patch, NULL},
+                  .catalog = catalog};
+}
 
 uint32_t work_begin_fact(const Work *work)
 {
@@ -19,16 +28,16 @@ void work_end_fact(Work *work, uint32_t begun, const Fact *fact)
     rules->count = begun;
 }
 
+Solver *work_solver(Work *work, SolveClock clock)
+{
+    Solver *solver = solver_new(work->solving, clock);
+    solver_share(solver, &work->bench->samples, &work->bench->answers);
+    return solver;
+}
+
 const Value *work_sample(Work *work, const Field *field, uint32_t n)
 {
-    Hash key = {0};
-    hash_word(&key, (uintptr_t)field->type);
-    hash_word(&key, (uintptr_t)field->name);
-    hash_word(&key, n);
-    const Value *sample = map_get_hash(&work->samples, key);
-    if (!sample && (sample = value_sample(work->arena, field->type, field->name, n)))
-        map_put_hash(work->scratch, &work->samples, key, sample);
-    return sample;
+    return samples_get(&work->bench->samples, field->type, field->name, n);
 }
 
 const char *work_join(Work *work, ...)

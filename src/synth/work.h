@@ -35,11 +35,14 @@ typedef struct Work {
     SynthOptions options;
     LIST(Dependency) facts;
     Map orders; /* by command */
-    Map samples;
+    Bench *bench;
     Map lessons;             /* by outcome: what the planner has learnt of acts that it answers */
     unsigned spent_searches; /* that failed only at their limit */
     UnitOutput output;
 } Work;
+
+/* It records no reads, and has the default options. */
+Work work_begin(Bench *bench, Arena *arena, const Model *model, const Catalog *catalog);
 
 static inline bool work_records(const Work *work)
 {
@@ -50,7 +53,9 @@ static inline bool work_records(const Work *work)
 uint32_t work_begin_fact(const Work *work);
 void work_end_fact(Work *work, uint32_t begun, const Fact *fact);
 
-/* value_sample for a declared field. Plan after plan asks for the same ones. */
+/* A solver in `solving`, which shares what the bench has kept. */
+Solver *work_solver(Work *work, SolveClock clock);
+/* value_sample for a declared field. */
 const Value *work_sample(Work *work, const Field *field, uint32_t n);
 /* Joins the strings up to a NULL, in the unit's lasting arena. */
 const char *work_join(Work *work, ...) __attribute__((sentinel));

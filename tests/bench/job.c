@@ -50,7 +50,7 @@ static void count_mutant(void *context, Worker *worker, size_t index)
     if (mutant_refusal(&worker->item, counting->spec, site))
         return;
     Model mutant = {.spec = counting->spec, .patch = site->patch};
-    SuiteDelta delta = synth_delta(&worker->item, counting->baseline, &mutant);
+    SuiteDelta delta = synth_delta(&worker->item, counting->baseline, &mutant, &worker->bench);
     EACH (scenario, delta.changed)
         counting->changed_units += units_of(counting, worker, site->patch, *scenario);
 }

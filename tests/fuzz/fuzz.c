@@ -134,7 +134,9 @@ static void use_mutant(Arena *arena, const Spec *spec, const Synthesis *baseline
     if (site->kind != SITE_MUTANT || mutant_refusal(arena, spec, site))
         return;
     source_edits_diff(arena, mutant_source_edits(arena, spec, site));
-    synth_delta(arena, baseline, CLONE(arena, Model, &((Model){spec, .patch = site->patch})));
+    Bench bench = {0};
+    synth_delta(arena, baseline, &(Model){spec, .patch = site->patch}, &bench);
+    bench_close(&bench, arena);
     const Prover *prover = prover_new(arena, spec);
     prove_equivalent(arena, prover, site);
     prove_unobserved(arena, prover, site);

@@ -83,14 +83,15 @@ static unsigned count_wrong_mutants(Arena *arena, const char *path, size_t strid
         PUSH(arena, classes, mutation_class_at(i));
     Sites sites = mutate_sites(arena, spec, classes, 1);
     unsigned wrong = 0;
+    Bench bench = {0};
     EACH (site, sites) {
         ArenaMark mark = arena_mark(arena);
         Model mutant = {spec, (*site)->patch, NULL};
         if ((*site)->kind == SITE_MUTANT && (*turn)++ % stride == 0 &&
             !mutant_refusal(arena, spec, *site)) {
             const char *label = arena_format(arena, "%s %s", path, (*site)->id);
-            SuiteDelta reused = synth_delta(arena, reusing, &mutant);
-            SuiteDelta redone = synth_delta(arena, afresh, &mutant);
+            SuiteDelta reused = synth_delta(arena, reusing, &mutant, &bench);
+            SuiteDelta redone = synth_delta(arena, afresh, &mutant, &bench);
             if (!string_equal(delta_text(arena, &afresh->suite, reused),
                               delta_text(arena, &afresh->suite, redone))) {
                 print_error("%s: reuse changes the suite\n", label);
@@ -100,6 +101,7 @@ static unsigned count_wrong_mutants(Arena *arena, const char *path, size_t strid
         }
         arena_rewind(arena, mark);
     }
+    bench_close(&bench, arena);
     return wrong;
 }
 

@@ -159,6 +159,14 @@ static void a_hidden_write_is_read_through_a_guard(void **state)
                             STEP_EXECUTE_COMMAND, "s.d.Touch") > 0);
 }
 
+static SuiteDelta delta_of(Arena *arena, const Synthesis *baseline, const Model *mutant)
+{
+    Bench bench = {0};
+    SuiteDelta delta = synth_delta(arena, baseline, mutant, &bench);
+    bench_close(&bench, arena);
+    return delta;
+}
+
 static void an_edit_that_changes_no_arrangement_redoes_no_other_scenario(void **state)
 {
     const Spec *spec =
@@ -167,7 +175,7 @@ static void an_edit_that_changes_no_arrangement_redoes_no_other_scenario(void **
         synth_suite(*state, &(Model){.spec = spec}, (SynthOptions){.is_reusable = true}, 1);
     const char *nearest;
     const Site *site = mutate_find(*state, spec, "guard-boundary/s.d.Make/x/0", &nearest);
-    SuiteDelta delta = synth_delta(*state, baseline, &(Model){spec, site->patch, NULL});
+    SuiteDelta delta = delta_of(*state, baseline, &(Model){spec, site->patch, NULL});
     assert_int_equal(delta.changed.count, 1);
     assert_string_equal(delta.changed.items[0]->id, "s.d.Make/outcome/x");
 }
@@ -208,7 +216,7 @@ static void a_mutants_suite_is_that_of_its_own_source(void **state)
         EACH (site, sites) {
             if ((*site)->kind != SITE_MUTANT || mutant_refusal(*state, spec, *site))
                 continue;
-            SuiteDelta delta = synth_delta(*state, baseline, &(Model){spec, (*site)->patch, NULL});
+            SuiteDelta delta = delta_of(*state, baseline, &(Model){spec, (*site)->patch, NULL});
             Suite patched = suite_with_delta(*state, &baseline->suite, &delta);
             Model edited = {.spec = load_edited(*state, spec, *site)};
             if (!same_suites(&patched, &synth_suite(*state, &edited, (SynthOptions){0}, 1)->suite))

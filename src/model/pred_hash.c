@@ -1,0 +1,83 @@
+#include "model/pred.h"
+
+static void hash_address(Hash *hash, const void *address)
+{
+    hash_word(hash, (uintptr_t)address);
+}
+
+void segment_hash(Hash *hash, const Segment *segment)
+{
+    hash_word(hash, segment->kind | (uint64_t)segment->index << 32);
+    hash_address(hash, segment->name);
+    hash_address(hash, segment->entity);
+    hash_address(hash, segment->type);
+}
+
+static void path_hash(Hash *hash, const Path *path)
+{
+    hash_word(hash, path->root | path->segments.count << 8 | (uint64_t)path->index << 32);
+    hash_address(hash, path->head);
+    hash_address(hash, path->head_type);
+    hash_address(hash, path->type);
+    EACH (segment, path->segments)
+        segment_hash(hash, segment);
+}
+
+static void expr_hash(Hash *hash, const Expr *expr)
+{
+    hash_word(hash, expr->kind | expr->rounding << 8 | !expr->literal << 16 | !expr->path << 17 |
+                        !expr->left << 18 | !expr->right << 19 | (uint64_t)expr->places << 32);
+    hash_address(hash, expr->type);
+    if (expr->literal)
+        value_hash(hash, expr->literal);
+    if (expr->path)
+        path_hash(hash, expr->path);
+    if (expr->left)
+        expr_hash(hash, expr->left);
+    if (expr->right)
+        expr_hash(hash, expr->right);
+}
+
+/* Says which members operand_hash takes, in a byte. */
+static uint64_t operand_layout(const Operand *operand)
+{
+    return operand->kind | !operand->literal << 4 | !operand->path << 5 | !operand->expr << 6 |
+           !operand->offset << 7;
+}
+
+static void operand_hash(Hash *hash, const Operand *operand)
+{
+    if (operand->literal)
+        value_hash(hash, operand->literal);
+    if (operand->path)
+        path_hash(hash, operand->path);
+    if (operand->expr)
+        expr_hash(hash, operand->expr);
+    if (operand->offset)
+        hash_bytes(hash, &operand->offset, sizeof operand->offset);
+}
+
+void pred_hash(Hash *hash, const Pred *pred)
+{
+    hash_word(hash, pred->kind | pred->comparison << 4 | pred->text_test << 7 |
+                        pred->folds_case << 10 | pred->trims << 11 | pred->compares_instants << 12 |
+                        !pred->binder << 13 | !pred->values.count << 14 |
+                        operand_layout(&pred->left) << 16 | operand_layout(&pred->right) << 24 |
+                        (uint64_t)pred->children.count << 32);
+    operand_hash(hash, &pred->left);
+    operand_hash(hash, &pred->right);
+    if (pred->binder) {
+        hash_address(hash, pred->binder);
+        hash_address(hash, pred->over_rows);
+    }
+    if (pred->kind == PRED_WINDOW)
+        hash_word(hash, pred->window.days | (uint64_t)pred->window.from << 16 |
+                            (uint64_t)pred->window.to << 32 |
+                            (uint64_t)(uint16_t)pred->window.utc_offset << 48);
+    if (pred->values.count)
+        hash_word(hash, pred->values.count);
+    EACH (value, pred->values)
+        value_hash(hash, *value);
+    EACH (child, pred->children)
+        pred_hash(hash, *child);
+}
