@@ -11,7 +11,9 @@ import unittest
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("MAKE")}
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith(("MAKE", "DPKG"))}
+ENVIRONMENT["LC_ALL"] = "C"
+DATABASE = "var/lib/dpkg"
 
 
 def run(*command, cwd=None):
@@ -29,6 +31,15 @@ def make(folder, *goals):
 
 def files_below(folder):
     return sorted(str(path.relative_to(folder)) for path in folder.rglob("*") if path.is_file())
+
+
+def machine_packages():
+    """The names and versions of what is installed here, against which dpkg checks `Depends`."""
+    fields = ("Package", "Status", "Version", "Architecture", "Multi-Arch", "Maintainer")
+    entry = "".join(f"{field}: ${{{field}}}\n" for field in fields) + "Description: -\n\n"
+    entries = run("dpkg-query", "--show", f"--showformat={entry}").split("\n\n")
+    return "".join(f"{entry}\n\n" for entry in entries
+                   if "install ok installed" in entry and not entry.startswith("Package: specmut\n"))
 
 
 class Packages(unittest.TestCase):
@@ -85,11 +96,30 @@ class Packages(unittest.TestCase):
         shutil.rmtree(source)
         self.assert_audits_billing(kept / "opt/specmut")
 
-    def test_the_deb_names_its_libraries_and_runs(self):
-        depends = run("dpkg-deb", "--field", self.deb, "Depends")
-        for library in ("libyaml", "libcjson", "libpcre2", "libssl"):
-            self.assertIn(library, depends)
-        root = self.scratch / "root"
-        run("dpkg-deb", "--extract", self.deb, root)
-        self.assertIn("usr/share/zsh/vendor-completions/_specmut", files_below(root))
+    def dpkg_root(self, installed=""):
+        """A root with a package database of its own, and the command that works on it."""
+        root = Path(tempfile.mkdtemp(dir=self.scratch))
+        (root / DATABASE).mkdir(parents=True)
+        (root / DATABASE / "status").write_text(installed)
+        return root, ["dpkg", f"--root={root}", f"--log={self.scratch}/dpkg.log", "--force-not-root",
+                      "--force-bad-path", "--path-include=*"]
+
+    def test_dpkg_installs_the_deb_and_removes_all_of_it(self):
+        root, dpkg = self.dpkg_root(machine_packages())
+        run(*dpkg, "--install", self.deb)
+        self.assertIn("Status: install ok installed", run(*dpkg, "--status", "specmut"))
+        installed = files_below(root)
+        self.assertIn("usr/share/zsh/vendor-completions/_specmut", installed)
+        self.assertIn("usr/share/man/man1/specmut.1.gz", installed)
+        self.assertEqual(run(*dpkg, "--verify", "specmut"), "")
         self.assert_audits_billing(root / "usr")
+        run(*dpkg, "--remove", "specmut")
+        self.assertEqual([path.name for path in root.iterdir()], ["var"])
+        self.assertEqual([path for path in root.rglob("*") if "specmut" in path.name], [])
+
+    def test_dpkg_refuses_the_deb_without_its_libraries(self):
+        _, dpkg = self.dpkg_root()
+        with self.assertRaises(AssertionError) as refusal:
+            run(*dpkg, "--install", self.deb)
+        for library in ("libyaml", "libcjson", "libpcre2", "libssl"):
+            self.assertIn(f"specmut depends on {library}", str(refusal.exception))
