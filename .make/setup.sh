@@ -4,10 +4,12 @@ set -eu
 cd "$(dirname "$0")/.."
 
 needs=build
-[ $# -gt 0 ] || set -- lint coverage fuzz
+[ $# -gt 0 ] || set -- lint coverage fuzz bench-peer
 for goal in "$@"; do
     case $goal in
     all | demo | clean | install | uninstall | dist) ;;
+    deb) needs="$needs deb" ;;
+    guide-test) needs="$needs test lint coverage fuzz bench-peer" ;;
     *) needs="$needs test $goal" ;;
     esac
 done
