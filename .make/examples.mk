@@ -35,7 +35,11 @@ suites: $(BUILD)/specmut $(SERVICE_PACKAGES)
 	sh $(SERVICE)/conformance/known-failures.sh rebind
 
 # Runs the manual's commands, and writes what they print into its pages.
-.PHONY: docs
+.PHONY: docs guide-test
 docs: $(BUILD)/specmut
 	SPECMUT=$(abspath $<) SPECMUT_REWRITE_DOCS=1 \
 	    python3 -m unittest discover -s tests/cli -p test_guides.py -k prints_what_is_shown
+
+# The manual's commands that build things. They take minutes, so `make test` leaves them out.
+guide-test:
+	python3 -m unittest discover -s tests/cli -p checkout_guides.py

@@ -1,8 +1,9 @@
 """Every command that the manual shows is run, and prints what the manual says.
 
-A page is one shell session in a scratch copy of the examples. In a `console` block, `$ ` starts a
+A page is one shell session in a scratch clone of the examples. In a `console` block, `$ ` starts a
 command, `...` stands for lines left out, and a command must succeed unless `echo $?` follows it.
 A block with `title="FILE"` is written to that file. `make docs` rewrites the shown output.
+An `sh` block needs a whole checkout, and checkout_guides.py runs it.
 """
 
 import difflib
@@ -14,18 +15,10 @@ import subprocess
 from dataclasses import dataclass
 
 from harness import ROOT, SPECMUT, CliTest
+from pages import BLOCK, PAGES, checkout_commands
+from repository import GIT
 
-PAGES = sorted(
-    page
-    for pattern in ("README.md", "docs/*.md", "examples/README.md", "examples/*/README.md", "known-failures/README.md")
-    for page in ROOT.glob(pattern)
-)
-# An `sh` block holds only what CI, or a test of its own, runs.
-RUN_ELSEWHERE = re.compile(r"(sudo )?make( |$)|npm (ci|run audit)$")
-# These give forms with placeholders, and have tests of their own.
-REFERENCE_PAGES = {"gate.md", "performance.md", "formats.md", "language.md"}
-
-BLOCK = re.compile(r'^```(?P<kind>\w*)(?: title="(?P<file>[^"]+)")?\n(?P<body>.*?)^```$', re.M | re.S)
+DATA_KINDS = {"c", "json", "yaml"}
 COMMAND = re.compile(r"^\$ (?P<command>(?:.*\\\n)*.*)\n(?P<output>(?:(?!\$ ).*\n)*)", re.M)
 # Whether progress is printed depends on the machine's load.
 PROGRESS = re.compile(r"specmut: (working through \d+ \S+|\d+ of \d+ \S+(, about .* left)?)$")
@@ -81,20 +74,37 @@ def abridged(actual, shown):
     return kept
 
 
+def is_run_or_data(block):
+    if block["file"]:
+        return not block["indent"]
+    if block["kind"] == "console":
+        return block["body"].startswith("$ ")
+    return block["kind"] == "sh" or (block["kind"] in DATA_KINDS and not re.search(r"^ *\$ ", block["body"], re.M))
+
+
+def never_run(text):
+    """The blocks that no test would run, and any line of code outside a block that we can read."""
+    blocks = [block[0] for block in BLOCK.finditer(text) if not is_run_or_data(block)]
+    return blocks + re.findall(r"^[ >]*(?:```|~~~|<pre|\$ ).*|(?<=\n\n)(?: {4}|\t).*", BLOCK.sub("(block)", text), re.M)
+
+
 class Guides(CliTest):
     def run_session(self, script):
         """The output and the exit status of each command."""
         folder = self.folder()
-        for name in ("examples", "known-failures", "suites"):
-            shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("node_modules"))
-        (folder / "build").mkdir()
-        (folder / "build" / "specmut").symlink_to(SPECMUT)
         environment = {
             **os.environ,
             "PATH": f"{folder / 'build'}:{os.environ['PATH']}",
             "XDG_CACHE_HOME": str(self.folder()),
             "GITHUB_ACTIONS": "",
+            "GIT_CONFIG_GLOBAL": os.devnull,
         }
+        for name in ("examples", "known-failures", "suites"):
+            shutil.copytree(ROOT / name, folder / name, ignore=shutil.ignore_patterns("node_modules"))
+        for words in ("init", "add --all", "commit --message examples", "update-ref refs/remotes/origin/main HEAD"):
+            subprocess.run([*GIT, *words.split()], cwd=folder, env=environment, check=True, capture_output=True)
+        (folder / "build").mkdir()
+        (folder / "build" / "specmut").symlink_to(SPECMUT)
         done = subprocess.run(
             ["bash", self.write("session.sh", script.encode())],
             cwd=folder, env=environment, text=True, timeout=300, check=True,
@@ -136,13 +146,22 @@ class Guides(CliTest):
 
     def test_no_command_is_shown_without_being_run(self):
         for page in PAGES:
-            for block in BLOCK.finditer(page.read_text(encoding="utf-8")):
-                if block["kind"] == "sh" and not block["file"] and page.name not in REFERENCE_PAGES:
-                    for line in block["body"].splitlines():
-                        self.assertTrue(RUN_ELSEWHERE.match(line), f"{page}: {line}")
+            self.assertEqual(never_run(page.read_text(encoding="utf-8")), [], page)
+
+    def test_a_block_that_would_not_run_is_noticed(self):
+        for page in ("```bash\nls\n```\n", "```\nls\n```\n", "```console\nls\n```\n", "```yaml\n$ ls\n```\n",
+                     "  ```console\n  $ ls\n  ```\n", "```sh skip\nls\n```\n", "~~~sh\nls\n~~~\n", "Run:\n\n    ls\n"):
+            self.assertTrue(never_run(page), page)
+
+    def test_each_make_goal_in_the_prose_is_run_by_a_block_or_by_ci(self):
+        texts = [page.read_text(encoding="utf-8") for page in PAGES]
+        commands = [*checkout_commands("\n".join(texts)), *(ROOT / ".ci/run").read_text().splitlines()]
+        run = {word for command in commands if "make" in command.split() for word in command.split()}
+        named = {goal for text in texts for goals in re.findall(r"`make ([a-z -]+)", text) for goal in goals.split()}
+        self.assertEqual(named - run, set())
 
     def test_each_link_leads_somewhere(self):
-        for page in [*PAGES, ROOT / "CONTRIBUTING.md", ROOT / "CHANGELOG.md"]:
+        for page in PAGES:
             prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
             for name, anchor in re.findall(r"\]\(([^):#]*)(?:#([^)]+))?\)", prose):
                 with self.subTest(page=page.name, link=name, anchor=anchor):
