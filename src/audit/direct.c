@@ -19,8 +19,9 @@ const char *target_label(Arena *arena, const Target *target)
 }
 
 static Observation recall_or_observe(const Directing *directing, Worker *worker,
-                                     const Scenario *scenario, Prediction prediction)
+                                     const Scenario *scenario, Observation on_original)
 {
+    Prediction prediction = prediction_of(on_original.status);
     const AuditRequest *request = &directing->audit->request;
     /* A declaration is held against the implementation as it is now. */
     const Journal *journal =
@@ -29,8 +30,10 @@ static Observation recall_or_observe(const Directing *directing, Worker *worker,
     Observation observed;
     if (journal && journal_recall(journal, key, prediction, &observed))
         return observed;
-    observed = observe_on_target(worker, directing->targets.items[worker->index], scenario,
-                                 directing->options, prediction);
+    RunOptions options = directing->options;
+    options.foreseen_steps = on_original.steps_run;
+    observed = observe_on_target(worker, directing->targets.items[worker->index], scenario, options,
+                                 prediction);
     if (journal)
         journal_record(journal, key, prediction, observed);
     return observed;
@@ -38,13 +41,13 @@ static Observation recall_or_observe(const Directing *directing, Worker *worker,
 
 /* The only place where an audit sends a scenario to a target. */
 static Observation ask_target(Directing *directing, Worker *worker, const Scenario *scenario,
-                              Prediction prediction)
+                              Observation on_original)
 {
     bool reuses = !directing->audit->request.forgoes_reuse;
     Observation observed;
     if (reuses && memo_recall(directing->on_target, scenario->content, &observed))
         return observed;
-    observed = recall_or_observe(directing, worker, scenario, prediction);
+    observed = recall_or_observe(directing, worker, scenario, on_original);
     if (reuses)
         memo_record(directing->on_target, scenario->content, observed);
     return observed;
@@ -56,7 +59,8 @@ static void run_baseline_scenario(void *context, Worker *worker, size_t index)
     const Scenario *scenario = directing->audit->suite.scenarios.items[index];
     Status status = directing->audit->watch->observed[index].status;
     if (directing->targets.count)
-        status = ask_target(directing, worker, scenario, prediction_of(status)).status;
+        status = ask_target(directing, worker, scenario, directing->audit->watch->observed[index])
+                     .status;
     directing->outcomes.items[index] = (ScenarioStatus){scenario->id, status};
 }
 
@@ -90,7 +94,7 @@ static void audit_mutant(void *context, Worker *worker, size_t turn)
     if (directing->targets.count)
         EACH (trial, examination.evidence.trials)
             if (!trial->is_fixed && baseline_admits(directing->baseline, trial->scenario))
-                trial->observed = ask_target(directing, worker, trial->body, trial->prediction);
+                trial->observed = ask_target(directing, worker, trial->body, trial->observed);
     score_mutant(&worker->keep, &worker->item, directing->baseline, &examination.evidence,
                  &directing->audit->result->mutants.items[index]);
 }

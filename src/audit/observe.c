@@ -35,7 +35,8 @@ ScenarioResult interpret_scenario(Worker *worker, const Model *model, const Scen
 Observation observe_on_model(Worker *worker, const Model *model, const Scenario *scenario,
                              RunOptions options)
 {
-    Observation observed = {.status = interpret_scenario(worker, model, scenario, options).status};
+    ScenarioResult result = interpret_scenario(worker, model, scenario, options);
+    Observation observed = {.status = result.status, .steps_run = result.steps_run};
     if (prediction_of(observed.status) == PREDICTS_NOTHING) {
         options.explains = true;
         observed.step =
@@ -51,7 +52,7 @@ Observation observe_on_target(Worker *worker, Target *target, const Scenario *sc
     options.stops_at_first_failure = true;
     options.explains = true;
     ScenarioResult result = run_scenario(&worker->scenario, target, scenario, &options);
-    Observation observed = {result.status, result.crashed, result.timed_out, NULL};
+    Observation observed = {result.status, result.crashed, result.timed_out, .step = NULL};
     bool is_foreseen = result.status == STATUS_FAILED && prediction == PREDICTS_FAILURE;
     if (result.status != STATUS_PASSED && !is_foreseen)
         observed.step = failing_step_of(worker, result);

@@ -14,6 +14,7 @@ typedef struct Observation {
     Status status;
     bool crashed;
     bool timed_out;
+    uint32_t steps_run;      /* on a model */
     const FailingStep *step; /* kept unless it passed or failed as predicted; may be NULL */
 } Observation;
 

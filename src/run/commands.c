@@ -35,13 +35,19 @@ bool sent_took(const Run *run, const Sent *sent, const char *command, const char
            (run->options->ignores_outcome_names || string_equal(sent->result.outcome, outcome));
 }
 
-void step_execute_command(Run *run, const Step *step)
+CommandCall command_call(Run *run, const Step *step)
 {
     CommandCall call = {.command = step->subject, .actor = step->qualifier, .now_ms = run_now_ms()};
     if (step->values)
         call.input = run_resolve(run, step->values);
     if (step->extra && step->extra->object.count)
         call.caller = run_resolve(run, step->extra);
+    return call;
+}
+
+void step_execute_command(Run *run, const Step *step)
+{
+    CommandCall call = command_call(run, step);
     if (run->is_stopped || !grant_before_request(run))
         return;
     CommandResult result;

@@ -66,15 +66,20 @@ static bool needs_grant(StepKind kind)
            kind == STEP_EVENTUALLY_VIEW || kind == STEP_EXPECT_HALT || kind == STEP_EVENTUALLY_HALT;
 }
 
+const Step *denial_after(Steps steps, uint32_t index)
+{
+    for (uint32_t i = index + 1; i < steps.count && !needs_grant(steps.items[i].kind); i++)
+        if (steps.items[i].kind == STEP_EXPECT_NOT_GRANTED)
+            return &steps.items[i];
+    return NULL;
+}
+
 bool grant_before_request(Run *run)
 {
     run->was_denied = false;
     run->log_mark.step = NULL;
-    Steps steps = run->scenario->steps;
-    for (uint32_t i = run->index + 1; i < steps.count && !needs_grant(steps.items[i].kind); i++)
-        if (steps.items[i].kind == STEP_EXPECT_NOT_GRANTED)
-            return log_mark(run, &steps.items[i]);
-    return true;
+    const Step *denial = denial_after(run->scenario->steps, run->index);
+    return !denial || log_mark(run, denial);
 }
 
 bool grant_after_request(Run *run, const char *operation, TargetReply reply)

@@ -72,6 +72,9 @@ static void run_steps_before(Run *run, uint32_t end)
 {
     while (run->result.steps_run < end && !run->is_stopped) {
         run->index = run->result.steps_run++;
+        /* A trace shows each answer after its request, and so keeps to that order. */
+        if (run->target->takes_batches && !run->options->trace)
+            run_send_ahead(run);
         const Step *step = &run->scenario->steps.items[run->index];
         step_runners[step->kind](run, step);
     }
@@ -93,6 +96,9 @@ ScenarioResult run_scenario(Arena *arena, Target *target, const Scenario *scenar
         disclosure_finish(&run);
     if (!run.target_is_lost)
         check_reply(&run, "end_scenario", call_end(&run));
+    /* The fault may lie with a request that the scenario would never have reached. */
+    if (run.target_is_lost && run.has_sent_ahead)
+        return run_scenario(arena, target, scenario, options);
     return run.result;
 }
 

@@ -18,7 +18,8 @@ typedef struct RunOptions {
     bool stops_at_first_failure;
     bool explains; /* fills in the texts of ScenarioResult, which costs time */
     bool ignores_outcome_names;
-    int64_t eventual_timeout_ms;                    /* 0 is 5 s */
+    uint32_t foreseen_steps;     /* 0, or how many will likely run: no batch reaches past them */
+    int64_t eventual_timeout_ms; /* 0 is 5 s */
     void (*trace)(void *context, const char *line); /* each request and answer */
     void *trace_context;
 } RunOptions;

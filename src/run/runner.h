@@ -45,6 +45,8 @@ typedef struct Run {
     ScenarioResult result;
     bool is_stopped;
     bool target_is_lost;
+    uint32_t planned_until; /* the steps before it were considered for a batch */
+    bool has_sent_ahead;
 
     int64_t clock_ms; /* logical: it only makes deadlines */
     int64_t anchor;   /* epoch seconds; 0 until a step needs it */
@@ -102,6 +104,9 @@ TargetReply call_establish(Run *run, const Step *step, const Value *identity, co
 TargetReply call_hold_now(Run *run, int64_t epoch_seconds);
 TargetReply call_other(Run *run, const char *operation, Members request, const Value **answer);
 
+/* ahead.c, before a step. */
+void run_send_ahead(Run *run);
+
 /* timing.c */
 typedef struct Poll {
     uint32_t asked;
@@ -145,6 +150,7 @@ const char *contract_misfit(const Value *contract, const Value *record, bool is_
 /* commands.c */
 /* The latest command; NULL, and the scenario is stopped, if there is none. */
 const Sent *run_last(Run *run);
+CommandCall command_call(Run *run, const Step *step);
 void run_take_result(Run *run, const CommandCall *call, const CommandResult *result);
 /* The payload of its first direct event of that name, or NULL. */
 const Value *sent_event(const Sent *sent, const char *event);
@@ -156,6 +162,8 @@ StepRunner step_execute_command, step_configure_external_outcome, step_expect_ou
 /* grants.c. A command or read is sent between the first two; each is false if the step ends. */
 bool grant_before_request(Run *run);
 bool grant_after_request(Run *run, const char *operation, TargetReply reply);
+/* The step that expects the request at `index` to be denied, or NULL. */
+const Step *denial_after(Steps steps, uint32_t index);
 /* It is declared, and not among `except`. */
 bool is_other_event(const Run *run, Names except, Name event);
 bool log_mark(Run *run, const Step *step);
@@ -165,6 +173,8 @@ StepRunner step_expect_not_granted, step_read_as;
 /* views.c */
 /* The latest read; NULL, and the scenario is stopped, unless it is of this view. */
 const Read *run_read(Run *run, Name view);
+/* One that `is_current` carries no token. */
+ViewCall view_call(Run *run, const Step *step, bool is_current);
 StepRunner step_query_view, step_expect_view, step_eventually_view, step_expect_halt,
     step_eventually_halt;
 

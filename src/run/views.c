@@ -10,6 +10,17 @@ const Read *run_read(Run *run, Name view)
     return NULL;
 }
 
+ViewCall view_call(Run *run, const Step *step, bool is_current)
+{
+    return (ViewCall){.view = step->subject,
+                      .params = run_resolve_fields(run, step->values),
+                      .token = is_current ? NULL : run->token,
+                      .reader = run->reader,
+                      .actor = run->reader_actor,
+                      .now_ms = run_now_ms(),
+                      .deadline_ms = run_deadline(run)};
+}
+
 static bool prepare_call(Run *run, const Step *step, bool is_eventual, ViewCall *call)
 {
     if (!is_eventual && run->lacks_token) {
@@ -17,13 +28,7 @@ static bool prepare_call(Run *run, const Step *step, bool is_eventual, ViewCall 
                           run->last.call.command, step->subject);
         return false;
     }
-    *call = (ViewCall){.view = step->subject,
-                       .params = run_resolve_fields(run, step->values),
-                       .token = is_eventual ? NULL : run->token,
-                       .reader = run->reader,
-                       .actor = run->reader_actor,
-                       .now_ms = run_now_ms(),
-                       .deadline_ms = run_deadline(run)};
+    *call = view_call(run, step, is_eventual);
     return call->params && grant_before_request(run);
 }
 

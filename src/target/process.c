@@ -74,14 +74,16 @@ static TargetReply begin_scenario(Target *target, Arena *arena, const char *scen
         process->scenario_count++;
     make_correlation(process);
     process->fixtures_for = (Hash){0};
-    TargetReply reply = link_connect(&process->link, arena);
+    Link *link = &process->link;
+    TargetReply reply = link_connect(link, arena);
+    target->settles_after = link->is_settled;
+    target->takes_batches = link->accepts_more && link->accepts_watch && !link->has_faulted;
     if (reply.status != TARGET_OK)
         return reply;
-    target->settles_after = process->link.is_settled;
     /* `begins` may be sent twice, and a second beginning would lose what the fixtures provided. */
-    if (!process->link.accepts_begins || has_fixtures)
+    if (!link->accepts_begins || has_fixtures)
         return tell(process, "begin_scenario", naming(process, "scenario", scenario));
-    process->link.begins = scenario;
+    link->begins = scenario;
     return reply;
 }
 
@@ -89,38 +91,74 @@ static TargetReply end_scenario(Target *target, const char *scenario)
 {
     Process *process = process_of(target);
     process->link.watches = false;
+    while (link_awaits(&process->link)) {
+        const Value *unwanted;
+        TargetReply reply = link_receive(&process->link, process->scenario_arena, &unwanted);
+        if (reply.status == TARGET_FAULT)
+            return reply;
+    }
     if (process->link.accepts_begins)
         return (TargetReply){.status = TARGET_OK};
     return tell(process, "end_scenario", naming(process, "scenario", scenario));
 }
 
-static TargetReply execute_command(Target *target, const CommandCall *call, CommandResult *result)
+static Members command_request(const Process *process, const CommandCall *call)
 {
-    Process *process = process_of(target);
     Arena *arena = process->scenario_arena;
     Members request = naming(process, "command", call->command);
     members_add(arena, &request, "actor", text_or_null(arena, call->actor));
     members_add(arena, &request, "caller", call->caller ? call->caller : value_null());
     members_add(arena, &request, "input", call->input);
+    return request;
+}
+
+static void send_request(Process *process, const Forthcoming *forthcoming, bool is_last)
+{
+    static const char *const reads[] = {
+        [READER_DEFAULT] = "query_view",
+        [READER_ANONYMOUS] = "query_view_anonymous",
+        [READER_ACTOR] = "query_view_as",
+    };
+    const CommandCall *command = &forthcoming->command;
+    const char *operation = !command->command ? reads[forthcoming->view.reader]
+                            : command->input  ? "execute_command"
+                                              : "execute_command_without_input";
+    Members request = command->command
+                          ? command_request(process, command)
+                          : wire_view_request(process->scenario_arena, &forthcoming->view);
+    link_send(&process->link, operation, correlated(process, request), forthcoming->is_watched,
+              is_last);
+}
+
+static void send_ahead(Target *target, Forthcomings requests)
+{
+    for (uint32_t i = 0; i < requests.count; i++)
+        send_request(process_of(target), &requests.items[i], i + 1 == requests.count);
+}
+
+/* Sends it, unless it went ahead. */
+static TargetReply answer_to(Process *process, Forthcoming request, const Value **ok)
+{
+    request.is_watched = process->link.watches;
+    if (!link_awaits(&process->link))
+        send_request(process, &request, true);
+    return link_receive(&process->link, process->scenario_arena, ok);
+}
+
+static TargetReply execute_command(Target *target, const CommandCall *call, CommandResult *result)
+{
+    Process *process = process_of(target);
     const Value *ok;
-    TargetReply reply = ask(
-        process, call->input ? "execute_command" : "execute_command_without_input", request, &ok);
+    TargetReply reply = answer_to(process, (Forthcoming){.command = *call}, &ok);
     if (reply.status == TARGET_OK)
-        *result = wire_read_result(arena, ok);
+        *result = wire_read_result(process->scenario_arena, ok);
     return reply;
 }
 
 static TargetReply query_view(Target *target, const ViewCall *call, ViewResult *result)
 {
-    static const char *const operations[] = {
-        [READER_DEFAULT] = "query_view",
-        [READER_ANONYMOUS] = "query_view_anonymous",
-        [READER_ACTOR] = "query_view_as",
-    };
-    Process *process = process_of(target);
     const Value *ok;
-    TargetReply reply = ask(process, operations[call->reader],
-                            wire_view_request(process->scenario_arena, call), &ok);
+    TargetReply reply = answer_to(process_of(target), (Forthcoming){.view = *call}, &ok);
     if (reply.status == TARGET_OK) {
         int64_t total = integer_at(ok, "total", -1);
         *result = (ViewResult){list_at(ok, "rows"), total >= 0, total};
@@ -291,6 +329,7 @@ static const TargetOps process_ops = {
     .observe_events = observe_events,
     .start_watch = start_watch,
     .end_watch = end_watch,
+    .send_ahead = send_ahead,
     .observe_invocations = observe_invocations,
     .force_outcome = force_outcome,
     .redeliver_event = redeliver_event,

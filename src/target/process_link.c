@@ -6,6 +6,7 @@
 #include "suite/members.h"
 #include "target/wire.h"
 
+#include <assert.h>
 #include <stdlib.h>
 #include <string.h>
 
@@ -19,15 +20,14 @@ enum {
 typedef struct Exchange {
     Link *link;
     Arena *arena;
-    const char *operation;
-    uint64_t id;
-    int64_t limit_ms;
+    Question question;
 } Exchange;
 
 static ChildResult stop(Link *link, int64_t grace_ms)
 {
     Child *child = link->child;
     link->child = NULL;
+    link->questions.count = link->answered = 0;
     return child ? child_stop(child, grace_ms) : (ChildResult){0};
 }
 
@@ -35,13 +35,15 @@ __attribute__((format(printf, 3, 4))) static TargetReply
 fault(const Exchange *exchange, const char *kind, const char *format, ...)
 {
     stop(exchange->link, 0);
+    exchange->link->has_faulted = true;
     va_list arguments;
     va_start(arguments, format);
     const char *what = arena_vformat(exchange->arena, format, arguments);
     va_end(arguments);
     return (TargetReply){TARGET_FAULT,
                          arena_format(exchange->arena, "%s: request %llu (%s): %s", kind,
-                                      (unsigned long long)exchange->id, exchange->operation, what),
+                                      (unsigned long long)exchange->question.id,
+                                      exchange->question.operation, what),
                          string_equal(kind, "timeout")};
 }
 
@@ -49,7 +51,7 @@ static TargetReply stream_fault(const Exchange *exchange, ChildIo io)
 {
     if (io == CHILD_IO_TIMEOUT)
         return fault(exchange, "timeout", "no answer within %lld ms",
-                     (long long)exchange->limit_ms);
+                     (long long)exchange->question.limit_ms);
     if (io == CHILD_IO_TOO_LONG)
         return fault(exchange, "line-too-long", "the answer is over %zu bytes", WIRE_LINE_LIMIT);
     ChildResult result = stop(exchange->link, EXIT_STATUS_WAIT_MS);
@@ -126,7 +128,7 @@ static TargetReply read_extensions(const Exchange *exchange, const Value *publis
     if (reply.status != TARGET_OK && reply.status != TARGET_NOT_GRANTED)
         return reply;
     link->begins = NULL;
-    if (!link->watches)
+    if (!exchange->question.is_watched)
         return reply;
     const char *misfit = wire_published_misfit(published);
     if (misfit)
@@ -139,16 +141,16 @@ static TargetReply read_extensions(const Exchange *exchange, const Value *publis
 static TargetReply read_answer(const Exchange *exchange, const Value *answer, const Value **ok)
 {
     const Value *error = value_get(answer, "target_error");
-    const Value *published = exchange->link->watches ? value_get(answer, "published") : NULL;
+    const Value *published = exchange->question.is_watched ? value_get(answer, "published") : NULL;
     *ok = value_get(answer, "ok");
     int64_t id = integer_at(answer, "id", -1);
     if (id < 0 || answer->object.count != (published ? 3 : 2) || (!*ok && !error))
         return fault(exchange, "not-an-answer",
                      "an answer has `id`, one of `ok` and `target_error`, and nothing else");
-    if ((uint64_t)id != exchange->id)
+    if ((uint64_t)id != exchange->question.id)
         return fault(exchange, "wrong-id", "the answer is to request %lld", (long long)id);
     const char *misfit =
-        error ? wire_error_misfit(error) : wire_answer_misfit(exchange->operation, *ok);
+        error ? wire_error_misfit(error) : wire_answer_misfit(exchange->question.operation, *ok);
     if (misfit)
         return misfit_fault(exchange, misfit);
     TargetReply reply =
@@ -156,46 +158,86 @@ static TargetReply read_answer(const Exchange *exchange, const Value *answer, co
     return read_extensions(exchange, published, reply);
 }
 
-static void write_request(Text *line, const Exchange *exchange, const Value *request)
+static Question new_question(Link *link, const char *operation, int64_t extra_seconds,
+                             bool is_watched)
 {
-    const Link *link = exchange->link;
-    line->length = 0;
+    return (Question){operation, link->next_id++,
+                      (link->options.timeout_seconds + extra_seconds) * 1000, is_watched};
+}
+
+static void add_request(Link *link, Question question, const Value *request, bool is_last)
+{
+    Text *line = &link->line;
     text_add(line, "{\"id\":");
-    text_add_unsigned(line, exchange->id);
+    text_add_unsigned(line, question.id);
     text_add(line, ",\"op\":\"");
-    text_add(line, exchange->operation);
+    text_add(line, question.operation);
     text_add(line, "\",\"limit_ms\":");
-    text_add_unsigned(line, (uint64_t)exchange->limit_ms);
-    if (link->begins) {
+    text_add_unsigned(line, (uint64_t)question.limit_ms);
+    if (link->begins && !link_awaits(link)) {
         text_add(line, ",\"" WIRE_BEGINS "\":");
         json_write_string(line, link->begins, strlen(link->begins));
     }
-    if (link->watches)
+    if (question.is_watched)
         text_add(line, ",\"" WIRE_WATCH "\":true");
+    if (!is_last)
+        text_add(line, ",\"" WIRE_MORE "\":true");
     text_add(line, ",\"request\":");
     json_write(line, request, JSON_COMPACT);
     text_add(line, "}\n");
+    PUSH(link->arena, link->questions, question);
 }
 
-TargetReply link_ask(Link *link, Arena *arena, const char *operation, const Value *request,
-                     int64_t extra_seconds, const Value **ok)
+static void flush(Link *link, int64_t limit_ms)
 {
-    Exchange exchange = {link, arena, operation, link->next_id++,
-                         (link->options.timeout_seconds + extra_seconds) * 1000};
+    link->deadline = clock_ms() + limit_ms;
+    if (link->child)
+        link->written =
+            child_write(link->child, link->line.bytes, link->line.length, link->deadline);
+    link->line.length = 0;
+}
+
+void link_send(Link *link, const char *operation, const Value *request, bool is_watched,
+               bool is_last)
+{
+    Question question = new_question(link, operation, 0, is_watched);
+    add_request(link, question, request, is_last);
+    if (is_last)
+        flush(link, question.limit_ms);
+}
+
+bool link_awaits(const Link *link)
+{
+    return link->questions.count;
+}
+
+TargetReply link_receive(Link *link, Arena *arena, const Value **ok)
+{
+    Exchange exchange = {link, arena, link->questions.items[link->answered++]};
+    if (link->answered == link->questions.count)
+        link->questions.count = link->answered = 0;
     if (!link->child)
         return fault(&exchange, "not-started", "no adapter is running");
-    write_request(&link->line, &exchange, request);
-    int64_t deadline = clock_ms() + exchange.limit_ms;
     const char *line = NULL;
     size_t length = 0;
-    ChildIo io = child_write(link->child, link->line.bytes, link->line.length, deadline);
+    ChildIo io = link->written;
     if (io == CHILD_IO_DONE)
-        io = child_read_line(link->child, WIRE_LINE_LIMIT, deadline, &line, &length);
+        io = child_read_line(link->child, WIRE_LINE_LIMIT, link->deadline, &line, &length);
     if (io != CHILD_IO_DONE)
         return stream_fault(&exchange, io);
     JsonFault problem;
     const Value *answer = json_parse(arena, line, length, &problem);
     return answer ? read_answer(&exchange, answer, ok) : json_fault(&exchange, problem);
+}
+
+TargetReply link_ask(Link *link, Arena *arena, const char *operation, const Value *request,
+                     int64_t extra_seconds, const Value **ok)
+{
+    assert(!link_awaits(link));
+    Question question = new_question(link, operation, extra_seconds, link->watches);
+    add_request(link, question, request, true);
+    flush(link, question.limit_ms);
+    return link_receive(link, arena, ok);
 }
 
 static bool take_identity(Link *link, Arena *arena, const Value *ok, Failure *failure)
@@ -221,13 +263,15 @@ static bool take_identity(Link *link, Arena *arena, const Value *ok, Failure *fa
 
 static bool take_extensions(Link *link, const Value *ok, Failure *failure)
 {
-    link->accepts_begins = link->accepts_watch = link->is_settled = false;
+    link->accepts_begins = link->accepts_watch = link->accepts_more = link->is_settled = false;
     Values accepted = list_at(ok, "extensions");
     EACH (name, accepted) {
         if (string_equal((*name)->text, WIRE_BEGINS))
             link->accepts_begins = true;
         else if (string_equal((*name)->text, WIRE_WATCH))
             link->accepts_watch = true;
+        else if (string_equal((*name)->text, WIRE_MORE))
+            link->accepts_more = true;
         else if (string_equal((*name)->text, WIRE_SETTLED))
             link->is_settled = true;
         else
@@ -239,7 +283,8 @@ static bool take_extensions(Link *link, const Value *ok, Failure *failure)
 static const Value *greeting(const Link *link, Arena *arena)
 {
     static const char *const protocols[] = {WIRE_PROTOCOL, NULL};
-    static const char *const extensions[] = {WIRE_BEGINS, WIRE_WATCH, WIRE_SETTLED, NULL};
+    static const char *const extensions[] = {WIRE_BEGINS, WIRE_WATCH, WIRE_MORE, WIRE_SETTLED,
+                                             NULL};
     Members request = {0};
     members_add(arena, &request, "reads", value_strings(arena, strings_of(protocols)));
     members_add(arena, &request, "suite", link->suite);

@@ -16,6 +16,7 @@ typedef struct Server {
     Arena scenario; /* the target may keep what a request holds, so requests are copied here */
     Arena exchange;
     bool is_in_scenario;
+    Text answers; /* held until a request says that no more follow */
 } Server;
 
 typedef struct Request {
@@ -52,7 +53,7 @@ static Strings accepted_extensions(Server *server, const Value *greeting)
     Values offered = list_at(greeting, "extensions");
     EACH (offer, offered) {
         const char *name = (*offer)->kind == VALUE_TEXT ? (*offer)->text : NULL;
-        if (string_equal(name, WIRE_BEGINS) ||
+        if (string_equal(name, WIRE_BEGINS) || string_equal(name, WIRE_MORE) ||
             (string_equal(name, WIRE_WATCH) && server->target->ops->start_watch))
             PUSH(arena, accepted, name);
     }
@@ -342,10 +343,14 @@ static bool answer_line(Server *server, Text *line, FILE *output, Failure *failu
         members_add(arena, &answer, "target_error",
                     error_document(arena, request.operation, reply));
     members_add(arena, &answer, "published", request.published);
-    Text text = {.arena = arena};
-    json_write(&text, value_object(arena, answer), JSON_COMPACT);
-    text_add_char(&text, '\n');
-    return (fwrite(text.bytes, 1, text.length, output) == text.length && fflush(output) == 0) ||
+    Text *text = &server->answers;
+    json_write(text, value_object(arena, answer), JSON_COMPACT);
+    text_add_char(text, '\n');
+    if (flag_at(envelope, WIRE_MORE))
+        return true;
+    size_t length = text->length;
+    text->length = 0;
+    return (fwrite(text->bytes, 1, length, output) == length && fflush(output) == 0) ||
            fail_with(failure, "cannot write an answer: %s", strerror(errno));
 }
 
@@ -361,7 +366,8 @@ static bool read_line(FILE *input, Text *line)
 
 bool serve_target(Target *target, FILE *input, FILE *output, Failure *failure)
 {
-    Server server = {.target = target, .input = input};
+    Arena held = {0};
+    Server server = {.target = target, .input = input, .answers = {.arena = &held}};
     bool is_sound = true;
     while (is_sound) {
         arena_reset(&server.exchange);
@@ -372,6 +378,7 @@ bool serve_target(Target *target, FILE *input, FILE *output, Failure *failure)
                        ? answer_line(&server, &line, output, failure)
                        : fail_with(failure, "a request is over %zu bytes", WIRE_LINE_LIMIT);
     }
+    arena_free(&held);
     arena_free(&server.scenario);
     arena_free(&server.exchange);
     return is_sound;

@@ -62,6 +62,15 @@ typedef struct ViewResult {
     int64_t total;
 } ViewResult;
 
+/* A command or else a read, which the runner is about to ask. */
+typedef struct Forthcoming {
+    CommandCall command;
+    ViewCall view;
+    bool is_watched;
+} Forthcoming;
+
+typedef LIST(Forthcoming) Forthcomings;
+
 typedef struct Target Target;
 
 /* Results live in the arena given to begin_scenario, as may the scenario's whole state. */
@@ -77,6 +86,8 @@ typedef struct TargetOps {
      * runner that watches every declared event asks about each. */
     bool (*start_watch)(Target *target);
     Names (*end_watch)(Target *target);
+    /* With Target.takes_batches: these are the next calls, unless the scenario ends first. */
+    void (*send_ahead)(Target *target, Forthcomings requests);
     /* The input of each invocation so far. */
     TargetReply (*observe_invocations)(Target *target, Name binding, Name command,
                                        int64_t deadline_ms, Values *inputs);
@@ -104,6 +115,8 @@ struct Target {
     bool runs_in_real_time;
     /* 0, or n: unless it is sent more, no poll after the n-th answers differently from that one. */
     unsigned settles_after;
+    /* For the running scenario, in which it also watches. Never again after a fault. */
+    bool takes_batches;
 };
 
 static inline bool target_start_watch(Target *target)

@@ -6,10 +6,11 @@
 #define WIRE_PROTOCOL "ess-conformance-target/1"
 #define WIRE_LINE_LIMIT ((size_t)16 << 20)
 
-/* What specmut adds to the protocol, for an adapter that accepts it in the handshake. The first
- * two are also the members that they add to a request's envelope. */
+/* What specmut adds to the protocol, for an adapter that accepts it in the handshake. All but
+ * the last are also the members that they add to a request's envelope. */
 #define WIRE_BEGINS "begins" /* the scenario's id, in place of begin_scenario and end_scenario */
 #define WIRE_WATCH "watch"   /* the answer's `published` lists the events that the request caused */
+#define WIRE_MORE "more" /* another request follows at once, and this answer waits for that one */
 #define WIRE_SETTLED "settled" /* nothing happens after an answer, so one poll is enough */
 
 /* The request of a query or a scan, less `correlation` and `stop_after`. */

@@ -26,7 +26,7 @@ uint64_t child_input_inode(const Child *child)
 ChildIo child_write(Child *child, const char *bytes, size_t length, int64_t deadline)
 {
     (void)child, (void)deadline;
-    fuzz_require(memchr(bytes, '\n', length) == bytes + length - 1, "a request is one line", NULL);
+    fuzz_require(length && bytes[length - 1] == '\n', "a request ends its line", NULL);
     return CHILD_IO_DONE;
 }
 

@@ -91,10 +91,12 @@ def seed_suite(suite, specification):
     seed("suite", compact(suite))
     path, answers = OUT / "suite.json", OUT / "answers"
     path.write_text(compact(suite))
-    answers.write_text("")
-    record = ["sh", "-c", '"$0" serve --path "$1" | tee "$2"', SPECMUT, specification, answers]
-    specmut("run", "--suite", path, "--target", "process", "--", *record)
-    seed("answer", *answers.read_text().splitlines(), compact(suite))
+    # Behind a relay it accepts no extension.
+    for relay in "", "cat | ":
+        answers.write_text("")
+        record = ["sh", "-c", relay + '"$0" serve --path "$1" | tee "$2"', SPECMUT, specification, answers]
+        specmut("run", "--suite", path, "--target", "process", "--", *record)
+        seed("answer", *answers.read_text().splitlines(), compact(suite))
 
 
 def seed_suites():

@@ -209,7 +209,7 @@ static void test_requests_are_spelled_as_the_protocol_says(void **state)
 #define CORRELATION "\"correlation\":\"a-abcdefabcdefabcd-000002\""
     static const char *const lines[] = {
         "{\"id\":0,\"op\":\"handshake\",\"limit_ms\":30000,\"request\":{\"extensions\":"
-        "[\"begins\",\"watch\",\"settled\"],\"reads\":[\"ess-conformance-target/1\"],"
+        "[\"begins\",\"watch\",\"more\",\"settled\"],\"reads\":[\"ess-conformance-target/1\"],"
         "\"stdin_inode\":",
         ",\"suite\":{\"spec_digest\":\"abcdefabcdefabcd\",",
         "\"scenario\":{" CORRELATION ",\"scenario\":\"a.C/outcome/ok\"}}}\n"
@@ -326,6 +326,64 @@ static void test_only_a_settled_adapter_is_polled_once(void **state)
     }
 }
 
+#define BATCHES ACCEPTS("watch\",\"more")
+#define READ "{step: query_view, view: a.V}"
+
+static void test_a_batch_ends_where_a_request_needs_an_answer(void **state)
+{
+#define CAPTURE "{step: capture_instance, instance: i, entity: a.T, event: a.E, field: id}"
+#define SEND_IT "{step: execute_command, command: a.C, input: {id: {kind: instance, instance: i}}}"
+    static const struct {
+        const char *accepts, *steps;
+        size_t held;
+    } cases[] = {
+        {BATCHES, SEND ", {step: expect_no_error}, " SEND ", " SEND, 2},
+        {ACCEPTS("more"), SEND ", " SEND, 0},
+        {BATCHES, SEND ", " CAPTURE ", " SEND_IT ", " SEND_IT, 1},
+        {BATCHES, READ ", " READ ", " SEND, 2},
+        {BATCHES, SEND ", " READ, 0},
+        {ACCEPTS("watch\",\"more\",\"settled"), SEND ", " READ, 1},
+        {BATCHES, "{step: read_as, actor: a.U}, " READ ", " READ, 0},
+        {BATCHES, SEND ", {step: mark_instant, instant: t}, " SEND, 0},
+    };
+    for (size_t i = 0; i < COUNT_OF(cases); i++) {
+        Mock mock = mock_open(*state, cases[i].steps,
+                              "ok '{\"consistency\":\"t\",\"direct_events\":"
+                              "[{\"event\":\"a.E\",\"payload\":{\"id\":1}}]}'",
+                              cases[i].accepts, (ProcessOptions){0});
+        assert_int_equal(mock_run(&mock).status, STATUS_PASSED);
+        assert_int_equal(times_sent(&mock, "\"more\":true"), cases[i].held);
+        mock_close(&mock);
+    }
+}
+
+static void test_a_batch_may_outrun_a_failure_unless_that_is_foreseen(void **state)
+{
+    for (uint32_t foreseen = 0; foreseen <= 2; foreseen += 2) {
+        Mock mock = mock_open(*state, SEND ", {step: expect_error, error: a.Bad}, " SEND, "ok '{}'",
+                              BATCHES, (ProcessOptions){0});
+        RunOptions options = {.stops_at_first_failure = true, .foreseen_steps = foreseen};
+        for (int round = 0; round < 2; round++) {
+            ScenarioResult result =
+                run_scenario(*state, mock.target, mock.suite->scenarios.items[0], &options);
+            assert_int_equal(result.status, STATUS_FAILED);
+        }
+        assert_int_equal(times_sent(&mock, "handshake"), 1);
+        assert_int_equal(times_sent(&mock, "execute_command"), foreseen ? 2 : 4);
+        mock_close(&mock);
+    }
+}
+
+static void test_after_a_fault_in_a_batch_the_scenario_is_run_without(void **state)
+{
+    Mock mock = mock_open(*state, SEND ", " SEND, "exit", BATCHES, (ProcessOptions){0});
+    assert_int_equal(mock_run(&mock).status, STATUS_PASSED);
+    assert_int_equal(mock_run(&mock).status, STATUS_PASSED);
+    assert_int_equal(times_sent(&mock, "handshake"), 2);
+    assert_int_equal(times_sent(&mock, "\"more\":true"), 1);
+    mock_close(&mock);
+}
+
 static const char *served(Arena *arena, const char *script, const char *requests, Failure *failure)
 {
     char *answers = NULL;
@@ -404,6 +462,9 @@ int main(void)
         ARENA_TEST(test_a_scenario_with_fixtures_is_begun_by_itself),
         ARENA_TEST(test_a_watched_denial_lists_what_it_published),
         ARENA_TEST(test_only_a_settled_adapter_is_polled_once),
+        ARENA_TEST(test_a_batch_ends_where_a_request_needs_an_answer),
+        ARENA_TEST(test_a_batch_may_outrun_a_failure_unless_that_is_foreseen),
+        ARENA_TEST(test_after_a_fault_in_a_batch_the_scenario_is_run_without),
         ARENA_TEST(test_serving_answers_every_request),
         ARENA_TEST(test_serving_accepts_extensions_only_from_its_own_stdin),
         ARENA_TEST(test_serving_stops_at_a_line_that_is_no_request),

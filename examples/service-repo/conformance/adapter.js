@@ -29,12 +29,13 @@ import { Store } from "../src/store.js";
  * @property {Request} request
  * @property {string} [begins] the scenario that starts with this request
  * @property {boolean} [watch] whether to list the events that it publishes
+ * @property {boolean} [more] whether another request follows at once
  */
 
 const DOMAIN = "billing.invoice.";
 // Each is optional, and saves requests. `settled` promises that nothing happens after an answer,
 // so a service with queues or lagging views must leave it out.
-const EXTENSIONS = ["begins", "watch", "settled"];
+const EXTENSIONS = ["begins", "watch", "more", "settled"];
 
 let store = new Store(":memory:");
 
@@ -139,7 +140,11 @@ function reply({ id, op, request, begins, watch }) {
   return { id, ...answered, published: published.map((name) => DOMAIN + name) };
 }
 
+let held = "";
 for await (const line of createInterface({ input: process.stdin })) {
   const envelope = /** @type {Envelope} */ (readJson(line));
-  process.stdout.write(`${writeJson(reply(envelope))}\n`);
+  held += `${writeJson(reply(envelope))}\n`;
+  if (envelope.more) continue;
+  process.stdout.write(held);
+  held = "";
 }
