@@ -34,6 +34,7 @@ class Sample:
     wall: float
     cpu: float
     megabytes: float
+    stopwatch_cpu: float
 
 
 @dataclass(frozen=True)
@@ -45,7 +46,7 @@ class Cost:
 def read_samples(log: Path) -> list[Sample]:
     rows = [[float(word) for word in line.split()] for line in log.read_text().splitlines()]
     log.unlink()
-    return [Sample(wall, cpu, kilobytes * 1024 / 1e6) for wall, cpu, kilobytes in rows]
+    return [Sample(wall, cpu, kilobytes * 1024 / 1e6, own) for wall, cpu, kilobytes, own in rows]
 
 
 @dataclass

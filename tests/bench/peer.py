@@ -94,8 +94,8 @@ def cpu_share(watch: Stopwatch, service: Path, goals: Goals) -> str:
         rounds = []
         for _ in range(watch.repeats):
             both = watch.once([*audit, "--", *watch.logged(log, ADAPTER)], AUDITED, service)
-            theirs = sum(sample.cpu for sample in read_samples(log))
-            rounds.append((both.wall, both.cpu - theirs, theirs))
+            [adapter] = read_samples(log)
+            rounds.append((both.wall, both.cpu - adapter.cpu - adapter.stopwatch_cpu, adapter.cpu))
         wall, ours, theirs = (statistics.median(column) for column in zip(*rounds))
         name = "`--class all`" if classes else "the fourteen classes"
         goals.at_most(f"specmut's CPU time against the service's, {name}", ours / theirs, 0.1)
