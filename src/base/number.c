@@ -195,13 +195,14 @@ bool number_to_int64(Number number, int64_t *integer)
     return true;
 }
 
-Number number_negate(Number number)
-{
-    return (Number){-number.units, number.scale};
-}
-
 bool number_add(Number left, Number right, Number *sum)
 {
+    Wide whole;
+    if (!left.scale && !right.scale && !__builtin_add_overflow(left.units, right.units, &whole) &&
+        whole >= -(Wide)LARGEST) {
+        *sum = number_of(whole);
+        return true;
+    }
     Magnitude first = magnitude_of(left.units), second = magnitude_of(right.units);
     int scale = left.scale > right.scale ? left.scale : right.scale;
     if (!shift_left(&first, scale - left.scale) || !shift_left(&second, scale - right.scale))

@@ -39,7 +39,11 @@ static inline int number_compare(Number left, Number right)
 }
 
 bool number_to_int64(Number number, int64_t *integer);
-Number number_negate(Number number);
+
+static inline Number number_negate(Number number)
+{
+    return (Number){-number.units, number.scale};
+}
 
 /* Each is false on overflow; number_divide also for a zero divisor. */
 bool number_add(Number left, Number right, Number *sum);

@@ -128,17 +128,10 @@ static bool node_holds(Engine *engine, const Node *node)
     abort();
 }
 
-bool literal_holds(Engine *engine, Literal literal)
+void node_recompute(Engine *engine, Node *node)
 {
-    Node *node = literal.node;
-    engine->work--;
-    if (!node || node->is_assigned)
-        return is_asserted(literal);
-    if (node->memo_stamp != engine->stamp) {
-        node->memo = node_holds(engine, node);
-        node->memo_stamp = engine->stamp;
-    }
-    return node->memo != literal.negated;
+    node->memo = node_holds(engine, node);
+    node->memo_stamp = engine->stamp;
 }
 
 /* Exact for "all" and "any"; a threshold between them is priced by its average false input. */

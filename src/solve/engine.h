@@ -221,8 +221,20 @@ Literal gate_any(Engine *engine, Literals inputs);
 Literal gate_and(Engine *engine, Literal left, Literal right);
 Literal gate_or(Engine *engine, Literal left, Literal right);
 Literal gate_implies(Engine *engine, Literal premise, Literal conclusion);
+void node_recompute(Engine *engine, Node *node);
+
 /* In the candidate, with assigned nodes taken at their word. */
-bool literal_holds(Engine *engine, Literal literal);
+static inline bool literal_holds(Engine *engine, Literal literal)
+{
+    Node *node = literal.node;
+    engine->work--;
+    if (!node || node->is_assigned)
+        return is_asserted(literal);
+    if (node->memo_stamp != engine->stamp)
+        node_recompute(engine, node);
+    return node->memo != literal.negated;
+}
+
 /* How far the candidate is from making it hold; zero if it does. */
 double literal_cost(Engine *engine, Literal literal);
 

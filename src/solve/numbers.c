@@ -3,31 +3,7 @@
 
 #include <stdlib.h>
 
-bool limit_admits(const Limit *limit, Side side, Number value)
-{
-    if (!limit)
-        return true;
-    int order = number_compare(on_side(side, value), limit->value);
-    return order < 0 || (order == 0 && !limit->nudges);
-}
-
-bool limit_is_tighter(const Limit *limit, const Limit *other)
-{
-    if (!other)
-        return true;
-    int order = number_compare(limit->value, other->value);
-    return order < 0 || (order == 0 && limit->nudges > other->nudges);
-}
-
-bool limits_cross(const Limit *upper, const Limit *lower)
-{
-    if (!upper || !lower)
-        return false;
-    int order = number_compare(upper->value, number_negate(lower->value));
-    return order < 0 || (order == 0 && (upper->nudges || lower->nudges));
-}
-
-void limit_make_whole(Limit *limit)
+inline void limit_make_whole(Limit *limit)
 {
     if (limit->value.scale) {
         bool is_negative = limit->value.units < 0;
@@ -44,7 +20,7 @@ static bool is_whole(const Cell *left, const Cell *right)
     return left->kind == CELL_INTEGER && (!right || right->kind == CELL_INTEGER);
 }
 
-bool literal_limit(Literal literal, Side side, Limit *limit)
+inline bool literal_limit(Literal literal, Side side, Limit *limit)
 {
     const Node *atom = literal.node;
     bool is_bound = atom->kind == NODE_AT_MOST && literal.negated == (side == SIDE_LOWER);

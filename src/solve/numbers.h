@@ -30,10 +30,31 @@ static inline Number on_side(Side side, Number value)
     return side == SIDE_UPPER ? value : number_negate(value);
 }
 
-bool limit_admits(const Limit *limit, Side side, Number value);
-bool limit_is_tighter(const Limit *limit, const Limit *other);
+static inline bool limit_admits(const Limit *limit, Side side, Number value)
+{
+    if (!limit)
+        return true;
+    int order = number_compare(on_side(side, value), limit->value);
+    return order < 0 || (order == 0 && !limit->nudges);
+}
+
+static inline bool limit_is_tighter(const Limit *limit, const Limit *other)
+{
+    if (!other)
+        return true;
+    int order = number_compare(limit->value, other->value);
+    return order < 0 || (order == 0 && limit->nudges > other->nudges);
+}
+
 /* Whether nothing lies between the two. */
-bool limits_cross(const Limit *upper, const Limit *lower);
+static inline bool limits_cross(const Limit *upper, const Limit *lower)
+{
+    if (!upper || !lower)
+        return false;
+    int order = number_compare(upper->value, number_negate(lower->value));
+    return order < 0 || (order == 0 && (upper->nudges || lower->nudges));
+}
+
 void limit_make_whole(Limit *limit);
 /* What the literal says of `left - right` on that side; false if nothing. */
 bool literal_limit(Literal literal, Side side, Limit *limit);
