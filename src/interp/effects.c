@@ -56,6 +56,11 @@ static bool write_fields(Execution *execution, Row *row, Assignments sets, bool 
         const Value **slot = &row->slots[assignment->target->index];
         if (is_new && assignment->target->index == SLOT_IDENTITY)
             continue;
+        if (assignment->source->kind == SOURCE_LITERAL &&
+            !value_is_absent(assignment->source->literal)) {
+            *slot = assignment->source->literal;
+            continue;
+        }
         if (source_in_force(execution, assignment->source)->kind == SOURCE_GENERATED) {
             has_generated = true;
             *slot = NULL;

@@ -101,18 +101,20 @@ const Value *query_cell(Query *query, const Column *column, const Row *row)
 static bool project(Query *query, const Row *row)
 {
     uint32_t count = query->view->columns.count;
-    Members cells = {NEW_ARRAY(query->arena, Member, count), 0, count};
+    Member *cells = arena_reserve(query->arena, count * sizeof *cells);
     const Row *shown = row;
-    EACH (column, query->view->columns) {
-        if (shown == row && !column->expr && !column->related.path &&
-            !row->slots[column->slot->index])
+    for (uint32_t i = 0; i < count; i++) {
+        const Column *column = &query->view->columns.items[i];
+        bool is_stored = !column->expr && !column->related.path;
+        const Value *cell = is_stored ? shown->slots[column->slot->index] : NULL;
+        if (!cell && is_stored && shown == row)
             shown = choose_unwritten(query->interp, row, UNWRITTEN_ALL);
-        const Value *cell = query_cell(query, column, shown);
-        if (!cell)
+        if (!cell && !(cell = query_cell(query, column, shown)))
             return false;
-        cells.items[cells.count++] = (Member){column->field.name, cell};
+        cells[i] = (Member){column->field.name, cell};
     }
-    PUSH(query->arena, query->answer->rows, (ViewRow){value_object(query->arena, cells), row});
+    PUSH(query->arena, query->answer->rows,
+         (ViewRow){value_object(query->arena, (Members){cells, count, count}), row});
     return true;
 }
 

@@ -135,8 +135,15 @@ Truth test_named(Run *run, const Pred *predicate, const char *name, const Value 
 
 const char *fields_mismatch(const Value *expected, const Value *actual)
 {
-    EACH (field, expected->object)
-        if (!value_equal(field->value, field_at(actual, field->name)))
+    /* Both mostly follow the declared order, so a wide row is compared in one pass. */
+    Members held = actual && actual->kind == VALUE_OBJECT ? actual->object : (Members){0};
+    uint32_t next = 0;
+    EACH (field, expected->object) {
+        while (next < held.count && held.items[next].name != field->name)
+            next++;
+        const Value *value = next < held.count ? held.items[next].value : NULL;
+        if (!value_equal(field->value, value ? value : field_at(actual, field->name)))
             return field->name;
+    }
     return NULL;
 }

@@ -203,6 +203,8 @@ static bool can_rank(const View *view, SortKeys keys, const ViewAnswer *answer)
 
 static bool rests_on_murky_rows(const Script *script, const View *view)
 {
+    if (!script->murky)
+        return false;
     EACH (column, view->columns)
         if (column->related.path && chain_contains(script->murky, column->related.entity))
             return true;

@@ -145,7 +145,9 @@ void script_claim(const Script *script, Members *claims, const Field *field, con
         value = value_null();
     if (value->origin == ORIGIN_OPEN || (value->kind == VALUE_NULL && !claims_absence))
         return;
-    const Value *whole = lacks_a_member(field->type, value) ? NULL : script_spell(script, value);
+    const Value *whole = value->kind == VALUE_OBJECT && lacks_a_member(field->type, value)
+                             ? NULL
+                             : script_spell(script, value);
     if (whole) {
         PUSH(work->arena, *claims, (Member){field->name, whole});
         return;

@@ -23,8 +23,8 @@ typedef struct Pairing {
     const Outcome *outcome;
     Env env; /* of the latest send */
     Holders inputs;
-    Holders others; /* the subject's slots and the caller's attributes */
-    Pairs apart;    /* that no send has shown apart yet */
+    Fields attributes; /* of the caller */
+    Pairs apart;       /* that no send has shown apart yet */
 } Pairing;
 
 static Holder holder_of(Arena *arena, Root root, const Field *field)
@@ -72,9 +72,9 @@ static void want_apart(Pairing *pairing, Holder left, Holder right)
         PUSH(pairing->work->scratch, pairing->apart, pair);
 }
 
-static bool look_alike(Holder left, Holder right)
+static bool look_alike(Holder holder, const Type *type)
 {
-    return type_required(left.type) == type_required(right.type);
+    return type_required(holder.type) == type_required(type);
 }
 
 static bool source_holder(const Source *source, const Field *target, Holder *holder)
@@ -99,6 +99,25 @@ static bool may_be_a_default(Holder source)
            (kind == TYPE_BOOLEAN || kind == TYPE_ENUM);
 }
 
+/* The subject's slots, and the caller's attributes. */
+static void pair_with_held_values(Pairing *pairing, Holder source, const Value *sent)
+{
+    Arena *scratch = pairing->work->scratch;
+    const Row *subject = pairing->env.subject;
+    for (uint32_t i = 0; subject && i < subject->entity->slots.count; i++) {
+        const Field *slot = &subject->entity->slots.items[i];
+        const Value *held = subject->slots[i];
+        if (held && held->origin != ORIGIN_OPEN && look_alike(source, slot->type) &&
+            (!sent || value_equal(sent, held)))
+            want_apart(pairing, source, holder_of(scratch, ROOT_SUBJECT, slot));
+    }
+    EACH (attribute, pairing->attributes) {
+        Holder other = holder_of(scratch, ROOT_CALLER, attribute);
+        if (look_alike(source, other.type) && held_value(&pairing->env, other))
+            want_apart(pairing, source, other);
+    }
+}
+
 static void pair_sources(Pairing *pairing, Assignments assignments)
 {
     EACH (assignment, assignments) {
@@ -112,11 +131,10 @@ static void pair_sources(Pairing *pairing, Assignments assignments)
         if (sent && may_be_a_default(source))
             want_apart(pairing, source, (Holder){NULL, sent, source.type});
         EACH (input, pairing->inputs)
-            if (look_alike(source, *input))
+            if (look_alike(source, input->type))
                 want_apart(pairing, source, *input);
-        EACH (other, pairing->others)
-            if (source.path && look_alike(source, *other) && held_value(&pairing->env, *other))
-                want_apart(pairing, source, *other);
+        if (source.path)
+            pair_with_held_values(pairing, source, sent);
     }
 }
 
@@ -184,12 +202,8 @@ static void list_pairs(Pairing *pairing, const Sent *witness)
         return;
     EACH (input, outcome->command->input)
         PUSH(scratch, pairing->inputs, holder_of(scratch, ROOT_INPUT, input));
-    if (pairing->env.subject)
-        EACH (slot, pairing->env.subject->entity->slots)
-            PUSH(scratch, pairing->others, holder_of(scratch, ROOT_SUBJECT, slot));
     if (witness->request.actor)
-        EACH (attribute, witness->request.actor->attributes)
-            PUSH(scratch, pairing->others, holder_of(scratch, ROOT_CALLER, attribute));
+        pairing->attributes = witness->request.actor->attributes;
     pair_writes(pairing, effect);
     pair_sources(pairing, effect->sets);
     pair_sources(pairing, result->error_payload);
