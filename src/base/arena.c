@@ -180,6 +180,14 @@ void arena_free(Arena *arena)
     free_blocks(freed.spare);
 }
 
+size_t arena_size(const Arena *arena)
+{
+    size_t size = 0;
+    for (const ArenaBlock *block = arena->blocks; block; block = block->older)
+        size += block->size;
+    return size;
+}
+
 void arena_adopt(Arena *into, Arena *from)
 {
     free_blocks(from->spare);

@@ -81,6 +81,8 @@ ArenaMark arena_mark(const Arena *arena);
 void arena_rewind(Arena *arena, ArenaMark mark);
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
+/* The bytes of the blocks in use. */
+size_t arena_size(const Arena *arena);
 /* Makes everything allocated in `from` live as long as `into`. `from` is left empty. */
 void arena_adopt(Arena *into, Arena *from);
 

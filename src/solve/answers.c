@@ -2,8 +2,8 @@
  */
 #include "solve/answers.h"
 
-/* Past this many the answers are forgotten, which bounds their memory. */
-enum { ANSWER_LIMIT = 1 << 14 };
+/* Past this the answers are forgotten. */
+enum { ANSWER_BYTE_LIMIT = 8 << 20 };
 
 /* The first word of a part that was met before; no kind has this number. */
 enum { MET_BEFORE = 0xff };
@@ -174,7 +174,7 @@ bool answers_recall(Solver *solver, const Fingerprint *print, SolveAnswer *answe
 void answers_record(Solver *solver, const Fingerprint *print, SolveAnswer answer, Changes witness)
 {
     Answers *answers = solver->answers;
-    if (answers->known.count == ANSWER_LIMIT) {
+    if (arena_size(&answers->arena) > ANSWER_BYTE_LIMIT) {
         arena_reset(&answers->arena);
         answers->known = (Map){0};
     }

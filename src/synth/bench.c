@@ -2,8 +2,8 @@
 
 void bench_tidy(Bench *bench)
 {
-    enum { SAMPLE_LIMIT = 1 << 11 };
-    if (bench->samples.made.count < SAMPLE_LIMIT)
+    enum { SAMPLE_BYTE_LIMIT = 1 << 20 };
+    if (arena_size(&bench->samples.arena) < SAMPLE_BYTE_LIMIT)
         return;
     arena_reset(&bench->samples.arena);
     bench->samples.made = (Map){0};
