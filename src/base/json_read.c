@@ -133,7 +133,7 @@ static bool scan_number(Reader *reader)
 /* What people and other languages write, and JSON lacks. */
 static const char *foreign_syntax(const char *text)
 {
-    if (*text == ',') {
+    if (*text == ',' && text[1] != '"') {
         char next = text[1 + strspn(text + 1, " \t\r\n")];
         return next == ']' || next == '}' ? "JSON allows no comma before a closing bracket" : NULL;
     }
@@ -205,17 +205,20 @@ static const Value *convert_array(Reader *reader, const cJSON *array)
     return value_list(reader->arena, items);
 }
 
-/* `seen` is NULL for an object small enough to search. */
+/* `seen` is NULL for an object small enough to search. It stays empty while the keys ascend. */
 static bool is_repeated(Reader *reader, Members earlier, Map *seen, Name name)
 {
-    if (seen) {
-        map_put(reader->scratch, seen, name, name);
-        return seen->count == earlier.count;
+    if (!seen) {
+        EACH (member, earlier)
+            if (member->name == name)
+                return true;
+        return false;
     }
-    EACH (member, earlier)
-        if (member->name == name)
-            return true;
-    return false;
+    if (!earlier.count || (!seen->count && strcmp(earlier.items[earlier.count - 1].name, name) < 0))
+        return false;
+    for (uint32_t i = seen->count; i < earlier.count; i++)
+        map_put(reader->scratch, seen, earlier.items[i].name, earlier.items[i].name);
+    return map_get(seen, name);
 }
 
 static Name take_key(Reader *reader, const cJSON *node, Members earlier, Map *seen)

@@ -45,6 +45,24 @@ static void a_byte_that_is_not_plain_is_found_wherever_it_stands(void **state)
     }
 }
 
+static void a_key_of_a_large_object_is_not_repeated_in_any_order(void **state)
+{
+    Text members = {.arena = *state};
+    for (char key = 'b'; key < 'y'; key++)
+        text_format(&members, "\"%c\":1,", key);
+    static const struct {
+        const char *tail;
+        bool repeats;
+    } rows[] = {{"\"z\":1", false}, {"\"a\":1,\"z\":1", false}, {"\"x\":1", true},
+                {"\"b\":1", true},  {"\"a\":1,\"c\":1", true},  {"\"a\":1,\"z\":1,\"a\":1", true}};
+    for (size_t i = 0; i < COUNT_OF(rows); i++) {
+        const char *text = arena_format(*state, "{%s%s}", text_string(&members), rows[i].tail);
+        JsonFault fault;
+        json_parse(*state, text, strlen(text), &fault);
+        assert_int_equal(fault.kind, rows[i].repeats ? JSON_FAULT_REPEATED_KEY : JSON_FAULT_NONE);
+    }
+}
+
 static void faults_have_a_kind_and_a_place(void **state)
 {
     const struct {
@@ -221,6 +239,7 @@ int main(void)
     const struct CMUnitTest tests[] = {
         ARENA_TEST(numbers_and_strings_survive_exactly),
         ARENA_TEST(a_byte_that_is_not_plain_is_found_wherever_it_stands),
+        ARENA_TEST(a_key_of_a_large_object_is_not_repeated_in_any_order),
         ARENA_TEST(faults_have_a_kind_and_a_place),
         ARENA_TEST(nesting_stops_after_128),
         ARENA_TEST(a_file_s_fault_names_its_line),
