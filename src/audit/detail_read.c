@@ -33,7 +33,7 @@ static Trace read_trace(Document entry)
     Document document =
         document_child(entry, "trace", REQUIRED, MEMBERS("requests", "original", "mutant"));
     trace.requests = document_strings(document, "requests", REQUIRED);
-    trace.original = document_text(document, "original", REQUIRED);
+    trace.original = document_text(document, "original", OPTIONAL);
     trace.mutant = document_text(document, "mutant", REQUIRED);
     return trace;
 }

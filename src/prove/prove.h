@@ -47,9 +47,9 @@ typedef struct Trace {
     /* Passes on the original and fails on the mutant; its id is `<domain>/authored/<name>`. NULL if
      * the search found none. */
     const Scenario *scenario;
-    Strings requests; /* one line each */
-    const char *original;
-    const char *mutant; /* how each answers the last request */
+    Strings requests;     /* one line each */
+    const char *original; /* NULL where `mutant` tells the whole difference */
+    const char *mutant;   /* how each answers the last request */
     bool hit_limit;
 } Trace;
 
