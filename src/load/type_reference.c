@@ -17,7 +17,7 @@ void load_primitives(Loader *loader)
         const Type *type = type_primitive(kind);
         map_put(loader->arena, spellings(loader), name_intern(type->name), type);
     }
-    loader->unknown = CLONE(loader->arena, Type, type_primitive(TYPE_JSON));
+    loader->unknown = type_unknown();
 }
 
 bool load_is_unknown(const Loader *loader, const Type *type)

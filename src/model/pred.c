@@ -99,6 +99,28 @@ bool pred_reads_now(const Pred *root)
     return false;
 }
 
+static bool path_measures_text(const Path *path)
+{
+    if (!path)
+        return false;
+    const Type *type = path->head_type;
+    EACH (segment, path->segments) {
+        if (segment->kind == SEGMENT_UTF8_BYTES ||
+            (segment->kind == SEGMENT_COUNT && type && type_base(type)->kind == TYPE_STRING))
+            return true;
+        type = segment->type;
+    }
+    return false;
+}
+
+bool pred_measures_text(const Pred *root)
+{
+    EACH (child, root->children)
+        if (pred_measures_text(*child))
+            return true;
+    return path_measures_text(root->left.path) || path_measures_text(root->right.path);
+}
+
 bool path_equal(const Path *left, const Path *right)
 {
     if (left == right)

@@ -169,6 +169,8 @@ typedef LIST(const Path *) Paths;
 void pred_collect_paths(Arena *arena, const Pred *root, Paths *paths);
 void expr_collect_paths(Arena *arena, const Expr *expr, Paths *paths);
 bool pred_reads_now(const Pred *root);
+/* It reads a text's `count` or `utf8_bytes`. */
+bool pred_measures_text(const Pred *root);
 bool pred_equal(const Pred *left, const Pred *right);
 bool expr_equal(const Expr *left, const Expr *right);
 bool path_equal(const Path *left, const Path *right);

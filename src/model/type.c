@@ -7,6 +7,7 @@
 /* Constant after the first use; names cannot be interned at compile time. */
 typedef struct Builtins {
     Type primitives[TYPE_JSON + 1];
+    Type unknown;
     Name value;
     Name content;
 } Builtins;
@@ -23,6 +24,7 @@ static void intern_builtins(void)
     };
     for (TypeKind kind = TYPE_STRING; kind <= TYPE_JSON; kind++)
         builtins.primitives[kind] = (Type){.kind = kind, .name = name_intern(spellings[kind])};
+    builtins.unknown = builtins.primitives[TYPE_JSON];
     builtins.value = name_intern("value");
     builtins.content = name_intern("content");
 }
@@ -38,6 +40,11 @@ const Type *type_primitive(TypeKind kind)
 {
     assert(kind <= TYPE_JSON);
     return &get_builtins()->primitives[kind];
+}
+
+const Type *type_unknown(void)
+{
+    return &get_builtins()->unknown;
 }
 
 bool type_is_number(const Type *type)

@@ -78,6 +78,8 @@ struct Type {
 };
 
 const Type *type_primitive(TypeKind kind);
+/* A Json of its own, for a place whose type is not known. */
+const Type *type_unknown(void);
 
 /* Without Optional; without Optional and newtypes at any depth. */
 static inline const Type *type_required(const Type *type)

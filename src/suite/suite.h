@@ -92,6 +92,7 @@ typedef struct Expectation {
     const Value *fields;
     const Value *document; /* `satisfies`: the predicate; `page` and the rarer kinds: as written */
     const Pred *predicate; /* over ROOT_VALUE */
+    bool counts_text;      /* which a predicate that was read without types does not show */
     int64_t at_least;
     int64_t at_most;
     int64_t position;

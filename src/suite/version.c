@@ -135,24 +135,9 @@ static bool is_expression_form(const Member *member)
            (value_get(member->value, "fact") && member->value->object.count == 1);
 }
 
-static bool measures_text(const Path *path)
-{
-    if (!path)
-        return false;
-    const Type *type = path->head_type;
-    EACH (segment, path->segments) {
-        if (segment->kind == SEGMENT_UTF8_BYTES ||
-            (segment->kind == SEGMENT_COUNT && type && type_base(type)->kind == TYPE_STRING))
-            return true;
-        type = segment->type;
-    }
-    return false;
-}
-
 static unsigned pred_version(const Pred *pred)
 {
-    if (pred->kind == PRED_DISTINCT || pred->right.kind == OPERAND_OFFSET ||
-        measures_text(pred->left.path) || measures_text(pred->right.path))
+    if (pred->kind == PRED_DISTINCT || pred->right.kind == OPERAND_OFFSET)
         return 40;
     if (pred->kind == PRED_TEXT)
         return pred->folds_case ? 20 : 14;
@@ -170,7 +155,8 @@ static unsigned expectation_version(const Expectation *expectation)
         [EXPECT_CHANGED_BY] = 26, [EXPECT_PAGE] = 26,    [EXPECT_VALUE_INVARIANTS] = 52,
     };
     if (expectation->kind == EXPECT_SATISFIES)
-        return any_member(expectation->document, is_expression_form)
+        return expectation->counts_text || pred_measures_text(expectation->predicate) ||
+                       any_member(expectation->document, is_expression_form)
                    ? 40
                    : pred_version(expectation->predicate);
     return later(by_kind[expectation->kind], fields_version(expectation->fields));

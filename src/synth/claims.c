@@ -10,7 +10,9 @@ enum { POSITION_DEPTH_LIMIT = 3 };
 static const Expectation *satisfies(Arena *arena, const Pred *pred)
 {
     Diags diags = {.arena = arena};
-    Expectation expectation = {.kind = EXPECT_SATISFIES, .document = pred_document(arena, pred)};
+    Expectation expectation = {.kind = EXPECT_SATISFIES,
+                               .document = pred_document(arena, pred),
+                               .counts_text = pred_measures_text(pred)};
     expectation.predicate = load_row_predicate(arena, expectation.document, NULL, &diags);
     return expectation.predicate ? CLONE(arena, Expectation, &expectation) : NULL;
 }

@@ -3,7 +3,7 @@
 import json
 import shutil
 
-from auditing import BUILD, TOO_LONG, TOO_SHORT, AuditTest, by_id, digest, edit, read
+from auditing import BUILD, DESK, TOO_LONG, TOO_SHORT, AuditTest, by_id, digest, edit, read
 
 FORECAST = "specmut-emission.json"
 
@@ -61,6 +61,17 @@ class Emit(Emitted):
 
         for pack in [[], ["--pack"]]:
             self.assertEqual(contents(*pack, "--jobs", 3), contents(*pack, "--jobs", 1, "--no-reuse"))
+
+    def test_a_claim_that_counts_text_needs_suite_40_on_every_route(self):
+        counted = DESK.replace("        lifecycle:", "        invariants: [note.count <= 80]\n        lifecycle:")
+        shown = "{name: days, type: Integer}]\n"
+        spec = self.spec(counted.removesuffix(shown) + "{name: note, type: String}, " + shown)
+        for options in [[], ["--no-reuse"]]:
+            suites = self.emit(spec, "--pack", *options).glob("*/suite.json")
+            versions = {(".count" in path.read_text(), read(path)["provenance"]["suite_version"]) for path in suites}
+            self.assertEqual({version for counts, version in versions if counts}, {"ess-conformance/40"})
+        older = self.specmut("synthesize", "--path", spec, "--max-suite-version", 38, status=0)
+        self.assertNotIn(".count", older.stdout)
 
     def test_a_pack_holds_each_distinct_scenario_once(self):
         def bodies(*options):
