@@ -11,14 +11,20 @@
 #include <stdatomic.h>
 #include <string.h>
 
+/* What one worker has copied for the pack. */
+typedef struct Copier {
+    Speller speller;
+    Map by_content;
+} Copier;
+
 typedef struct Emitting {
-    Audit *audit;
+    const Audit *audit;
     const char *folder;
     SuiteEmission *emission;
     unsigned manifest_version;
-    Map *bodies; /* by worker: the contents that it has copied for the pack */
+    Copier *copiers; /* by worker */
     PackedScenarios packed;
-    SuiteWriter *writers;          /* by worker */
+    Suite spelled; /* the baseline, for a full emission, whose every suite repeats most of it */
     _Atomic(const char *) trouble; /* a write that failed; the work stops at the first */
 } Emitting;
 
@@ -45,10 +51,10 @@ static bool write_suite(Arena *arena, const char *folder, const char *dir, Strea
            file_write_stream(path_join(arena, parent, SUITE_FILE), suite, failure);
 }
 
-static bool write_with_model(const Emitting *emitting, Arena *arena, SuiteWriter *writer,
-                             const char *dir, Suite *suite, Text model, Failure *failure)
+static bool write_with_model(const Emitting *emitting, Arena *arena, const char *dir, Suite *suite,
+                             Text model, Failure *failure)
 {
-    Stream stream = suite_stream(arena, suite, emitting->audit->request.max_version, writer);
+    Stream stream = suite_stream(arena, suite, emitting->audit->request.max_version);
     return write_suite(arena, emitting->folder, dir, stream, failure) &&
            write_file(arena, emitting->folder, dir, "ir.json", model, failure);
 }
@@ -79,10 +85,9 @@ static bool write_mutant_suite(Emitting *emitting, Worker *worker, size_t index,
     const Audit *audit = emitting->audit;
     const MutantResult *mutant = &audit->result->mutants.items[index];
     EmittedSuite *emitted = &emitting->emission->mutants[index].suite;
-    Suite suite = suite_with_delta(&worker->item, &audit->suite, &examination->delta);
+    Suite suite = suite_with_delta(&worker->item, &emitting->spelled, &examination->delta);
     Text model = suite_bind_model(&worker->item, &suite, examination->model);
-    if (!write_with_model(emitting, &worker->item, &emitting->writers[worker->index], mutant->id,
-                          &suite, model, failure))
+    if (!write_with_model(emitting, &worker->item, mutant->id, &suite, model, failure))
         return false;
     emitted->dir = mutant->id;
     emitted->refused =
@@ -96,11 +101,14 @@ static bool write_mutant_suite(Emitting *emitting, Worker *worker, size_t index,
  * wants if the content is new there. */
 static const Scenario *kept_body(Emitting *emitting, Worker *worker, const Scenario *body)
 {
-    Map *bodies = &emitting->bodies[worker->index];
-    const Scenario *kept = map_get_hash(bodies, body->content);
+    Copier *copier = &emitting->copiers[worker->index];
+    if (!copier->speller.arena)
+        copier->speller = speller_new(&worker->keep, &emitting->audit->suite,
+                                      emitting->audit->request.max_version);
+    const Scenario *kept = map_get_hash(&copier->by_content, body->content);
     if (!kept) {
-        kept = scenario_deep_copy(&worker->keep, body);
-        map_put_hash(&worker->keep, bodies, body->content, kept);
+        kept = scenario_spelled(&copier->speller, &worker->scenario, body);
+        map_put_hash(&worker->keep, &copier->by_content, body->content, kept);
     }
     return kept;
 }
@@ -151,13 +159,13 @@ static void emit_mutant(void *context, Worker *worker, size_t index)
         atomic_store(&emitting->trouble, failure.message);
 }
 
-bool emit_scenarios(const Audit *audit, Arena *arena, SuiteWriter *writer, Scenarios scenarios,
-                    const char *folder, EmittedSuite *emitted, Failure *failure)
+bool emit_scenarios(const Audit *audit, Arena *arena, Scenarios scenarios, const char *folder,
+                    EmittedSuite *emitted, Failure *failure)
 {
     Arena scratch = {0};
     Suite suite = audit->suite;
     suite.scenarios = scenarios;
-    Stream stream = suite_stream(&scratch, &suite, audit->request.max_version, writer);
+    Stream stream = suite_stream(&scratch, &suite, audit->request.max_version);
     bool is_written = write_suite(&scratch, folder, emitted->dir, stream, failure);
     if (is_written)
         describe_suite(arena, &suite, emitted);
@@ -170,9 +178,8 @@ static void emit_packed_suite(void *context, Worker *worker, size_t index)
     Emitting *emitting = context;
     Failure failure = {.arena = &worker->keep};
     if (!atomic_load(&emitting->trouble) &&
-        !emit_scenarios(emitting->audit, &worker->keep, &emitting->writers[worker->index],
-                        emitting->packed.items[index], emitting->folder,
-                        &emitting->emission->packed.items[index], &failure))
+        !emit_scenarios(emitting->audit, &worker->keep, emitting->packed.items[index],
+                        emitting->folder, &emitting->emission->packed.items[index], &failure))
         atomic_store(&emitting->trouble, failure.message);
 }
 
@@ -187,25 +194,16 @@ static void emit_pack(Emitting *emitting)
                                          emit_packed_suite, .context = emitting});
 }
 
-static bool emit_every_suite(Emitting *emitting, Failure *failure)
+static Suite spelled_baseline(const Audit *audit)
 {
-    Audit *audit = emitting->audit;
-    Arena *arena = audit->arena;
-    bool is_pack = emitting->emission->is_pack;
-    /* Each suite of a full emission repeats most of the baseline. */
-    const ScenarioTexts *known =
-        is_pack ? NULL : suite_scenario_texts(arena, &audit->suite, audit->request.max_version);
-    for (unsigned i = 0; i < audit->request.jobs; i++)
-        emitting->writers[i].known = known;
-    if (!write_with_model(emitting, arena, emitting->writers, BASELINE_FOLDER, &audit->suite,
-                          audit->model_text, failure))
-        return false;
-    workers_perform(arena, (Work){audit->request.jobs, audit->mutants.count, emit_mutant, emitting,
-                                  audit->request.progress, "mutant(s)"});
-    if (is_pack)
-        emit_pack(emitting);
-    const char *trouble = atomic_load(&emitting->trouble);
-    return !trouble || fail_with(failure, "%s", trouble);
+    Arena scratch = {0};
+    Suite suite = audit->suite;
+    Speller speller = speller_new(audit->arena, &suite, audit->request.max_version);
+    UNSHARE(audit->arena, suite.scenarios);
+    EACH (scenario, suite.scenarios)
+        *scenario = scenario_spelled(&speller, &scratch, *scenario);
+    arena_free(&scratch);
+    return suite;
 }
 
 /* A66: the label and the build wait for the reports. */
@@ -244,16 +242,22 @@ SuiteEmission *audit_emit_suites(Audit *audit, const char *folder, bool as_pack,
     if (!bind_declaration(audit, emission, refusal) ||
         (!as_pack && !check_ids(audit->result, &refusal->failure)))
         return NULL;
-    Emitting emitting = {audit,
-                         folder,
-                         emission,
-                         manifest_version(emission),
-                         .bodies = NEW_ARRAY(arena, Map, audit->request.jobs),
-                         .writers = NEW_ARRAY(arena, SuiteWriter, audit->request.jobs)};
-    bool is_emitted = emit_every_suite(&emitting, &refusal->failure);
-    for (unsigned i = 0; i < audit->request.jobs; i++)
-        suite_writer_free(&emitting.writers[i]);
-    return is_emitted ? emission : NULL;
+    Emitting emitting = {audit, folder, emission, manifest_version(emission),
+                         .copiers = NEW_ARRAY(arena, Copier, audit->request.jobs)};
+    if (!as_pack)
+        emitting.spelled = spelled_baseline(audit);
+    Suite *baseline = as_pack ? &audit->suite : &emitting.spelled;
+    if (!write_with_model(&emitting, arena, BASELINE_FOLDER, baseline, audit->model_text,
+                          &refusal->failure))
+        return NULL;
+    workers_perform(arena, (Work){audit->request.jobs, audit->mutants.count, emit_mutant, &emitting,
+                                  audit->request.progress, "mutant(s)"});
+    if (as_pack)
+        emit_pack(&emitting);
+    const char *trouble = atomic_load(&emitting.trouble);
+    if (trouble)
+        fail_with(&refusal->failure, "%s", trouble);
+    return trouble ? NULL : emission;
 }
 
 static bool write_indexes(const Audit *audit, const SuiteEmission *emission, const char *folder,

@@ -12,5 +12,5 @@ SuiteEmission *audit_emit(Audit *audit, const char *folder, bool as_pack, AuditR
 SuiteEmission *audit_emit_suites(Audit *audit, const char *folder, bool as_pack,
                                  AuditRefusal *refusal);
 /* Writes `dir`/suite.json as a suite of the original, with these scenarios. */
-bool emit_scenarios(const Audit *audit, Arena *arena, SuiteWriter *writer, Scenarios scenarios,
-                    const char *folder, EmittedSuite *emitted, Failure *failure);
+bool emit_scenarios(const Audit *audit, Arena *arena, Scenarios scenarios, const char *folder,
+                    EmittedSuite *emitted, Failure *failure);

@@ -115,7 +115,7 @@ static bool prove_wiring(Running *running, AuditRefusal *refusal)
         return true;
     EmittedSuite emitted = {.dir = "must-fail"};
     ChildResult ended;
-    if (!emit_scenarios(running->audit, arena, NULL, scenarios, running->folder, &emitted,
+    if (!emit_scenarios(running->audit, arena, scenarios, running->folder, &emitted,
                         &refusal->failure) ||
         !run_suite(running, arena, emitted.dir, &ended, &refusal->failure))
         return false;

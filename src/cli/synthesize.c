@@ -18,8 +18,7 @@ bool command_synthesize(Cli *cli)
         return false;
     Suite suite = synthesis->suite;
     suite_bind_model(cli->arena, &suite, &(Model){.spec = spec});
-    Stream stream =
-        suite_stream(cli->arena, &suite, cli_number(cli, OPTION_MAX_SUITE_VERSION, 0), NULL);
+    Stream stream = suite_stream(cli->arena, &suite, cli_number(cli, OPTION_MAX_SUITE_VERSION, 0));
     const char *out = cli_text(cli, OPTION_OUT);
     if (!out) {
         stream.pour(stream.context, (Sink){print_piece, cli});

@@ -145,6 +145,8 @@ typedef struct Subject {
     Name member; /* the outcome or transition */
 } Subject;
 
+typedef struct ScenarioText ScenarioText;
+
 typedef struct Scenario {
     const char *id;
     const char *purpose; /* the writer cuts it to the format's limit */
@@ -154,7 +156,8 @@ typedef struct Scenario {
     const Value *one_time_response;
     const Value *one_time_catalog; /* the suite's `one_time_response`, which that may refer to */
     bool is_authored;
-    Hash content; /* of the steps and the one-time trace: equal content runs alike */
+    Hash content;             /* of the steps and the one-time trace: equal content runs alike */
+    const ScenarioText *text; /* only in what scenario_spelled returns */
 } Scenario;
 
 typedef LIST(const Scenario *) Scenarios;
@@ -246,22 +249,21 @@ Members contract_of_fields(Arena *arena, Fields fields);
 void suite_write(Text *out, Suite *suite, unsigned max_version);
 /* Sets those two, and keeps no text. */
 void suite_take_digest(Arena *arena, Suite *suite, unsigned max_version);
-/* The text of each scenario, for writing other suites of the same specification that share them. */
-typedef struct ScenarioTexts ScenarioTexts;
-const ScenarioTexts *suite_scenario_texts(Arena *arena, const Suite *suite, unsigned max_version);
-/* What one thread keeps from one suite of a specification to the next, most of whose steps it has
- * then written before. Zero is new. */
-typedef struct SuiteWriter {
-    const ScenarioTexts *known; /* or NULL */
-    Map steps;                  /* their texts, by content */
-    size_t held;                /* the bytes of those */
-    Arena memory;
-    Arena scratch;
-    Arena buffer;
-} SuiteWriter;
-void suite_writer_free(SuiteWriter *writer);
-/* What suite_write writes and sets, once it is poured. `writer` may be NULL. */
-Stream suite_stream(Arena *arena, Suite *suite, unsigned max_version, SuiteWriter *writer);
+/* What suite_write writes and sets, once it is poured. */
+Stream suite_stream(Arena *arena, Suite *suite, unsigned max_version);
+/* Spells scenarios for one thread, each distinct step and source once. */
+typedef struct Speller {
+    Arena *arena; /* holds the texts */
+    Names events;
+    bool abridges; /* with the /52 shorthand */
+    Map steps;
+    Map sources;
+    size_t held; /* the bytes of those */
+} Speller;
+Speller speller_new(Arena *arena, const Suite *suite, unsigned max_version);
+/* Its id, content and text, in the speller's arena. It has no steps: it can only be written, in
+ * any suite with the speller's events and `max_version`. It resets `scratch`. */
+const Scenario *scenario_spelled(Speller *speller, Arena *scratch, const Scenario *scenario);
 /* The scenarios' ids, by the layout alone, so only for bytes that are known to be ours. None if
  * one holds an escape. */
 Strings suite_written_ids(Arena *arena, FileBytes written);

@@ -1,6 +1,5 @@
 /* Writes suite.json a piece at a time, so that its memory does not grow with the suite. */
 #include "base/json.h"
-#include "base/map.h"
 #include "base/sha256.h"
 #include "suite/form.h"
 #include "suite/members.h"
@@ -9,30 +8,30 @@
 #define SCENARIOS_OPENING "  \"scenarios\": {"
 #define SCENARIO_INDENT "\n    "
 
-enum { SPELLED_OUT_EVENT_LIMIT = 100, PIECE_SIZE = 128 << 10 };
+enum { SPELLED_OUT_EVENT_LIMIT = 100, POURED_AT = 60 << 10 };
 
-struct ScenarioTexts {
-    bool uses_shorthand;
-    Map by_scenario; /* of strings */
-};
+/* Past this, a speller starts afresh. */
+#define MOST_HELD ((size_t)2 << 20)
 
 typedef struct Writing {
     Arena *arena;
     Suite *suite;
     unsigned max_version;
-    SuiteWriter *writer;
 } Writing;
 
-static bool needs_shorthand(const Suite *suite, unsigned max_version)
+Speller speller_new(Arena *arena, const Suite *suite, unsigned max_version)
 {
-    if (suite->events.count <= SPELLED_OUT_EVENT_LIMIT ||
-        (max_version && max_version < VERSION_SHORTHAND))
-        return false;
+    return (Speller){arena, suite->events,
+                     .abridges = suite->events.count > SPELLED_OUT_EVENT_LIMIT &&
+                                 (!max_version || max_version >= VERSION_SHORTHAND)};
+}
+
+static bool speaks_of_all_events(const Suite *suite)
+{
     EACH (scenario, suite->scenarios)
-        EACH (step, (*scenario)->steps)
-            if (step->kind == STEP_EXPECT_NO_OTHER_EVENT ||
-                (step->kind == STEP_EXPECT_NOT_GRANTED && step->flag))
-                return true;
+        if ((*scenario)->text ? (*scenario)->text->speaks_of_all_events
+                              : scenario_speaks_of_all_events(*scenario))
+            return true;
     return false;
 }
 
@@ -42,7 +41,8 @@ static unsigned lowest_version(const Suite *suite, bool uses_shorthand)
     if (suite->least_version > version)
         version = suite->least_version;
     EACH (scenario, suite->scenarios) {
-        unsigned needed = scenario_version(*scenario);
+        unsigned needed =
+            (*scenario)->text ? (*scenario)->text->version : scenario_version(*scenario);
         if (needed > version)
             version = needed;
     }
@@ -85,34 +85,46 @@ static void write_head(Text *out, Arena *scratch, const Suite *suite, bool uses_
     text_add(out, SCENARIOS_OPENING);
 }
 
+static Pieces pieces_of(Speller *speller, Arena *scratch, const Scenario *scenario)
+{
+    if (scenario->text)
+        return scenario->text->pieces;
+    if (speller->held > MOST_HELD) {
+        arena_reset(speller->arena);
+        *speller = (Speller){speller->arena, speller->events, .abridges = speller->abridges};
+    }
+    arena_reset(scratch);
+    return scenario_pieces(speller, scratch, scenario);
+}
+
 static void pour_text(void *context, Sink sink)
 {
     const Writing *writing = context;
     Suite *suite = writing->suite;
-    bool uses_shorthand = needs_shorthand(suite, writing->max_version);
-    SuiteWriter own = {0};
-    SuiteWriter *writer = writing->writer ? writing->writer : &own;
-    bool reuses = writer->known && writer->known->uses_shorthand == uses_shorthand;
+    Arena buffer = {0};
+    Arena scratch = {0};
+    Arena texts = {0};
+    Speller speller = speller_new(&texts, suite, writing->max_version);
+    bool uses_shorthand = speller.abridges && speaks_of_all_events(suite);
     suite->version = lowest_version(suite, uses_shorthand);
-    arena_reset(&writer->buffer);
-    Text piece = {.arena = &writer->buffer};
-    write_head(&piece, &writer->scratch, suite, uses_shorthand);
+    Text text = {.arena = &buffer};
+    write_head(&text, &scratch, suite, uses_shorthand);
     EACH (scenario, suite->scenarios) {
-        text_add(&piece,
-                 scenario == suite->scenarios.items ? SCENARIO_INDENT : "," SCENARIO_INDENT);
-        const char *known = reuses ? map_get(&writer->known->by_scenario, *scenario) : NULL;
-        if (known)
-            text_add(&piece, known);
-        else
-            scenario_write(&piece, writer, suite->events, uses_shorthand, *scenario);
-        if (piece.length >= PIECE_SIZE) {
-            sink.take(sink.context, piece.bytes, piece.length);
-            piece.length = 0;
+        text_add(&text, scenario == suite->scenarios.items ? SCENARIO_INDENT : "," SCENARIO_INDENT);
+        Pieces pieces = pieces_of(&speller, &scratch, *scenario);
+        EACH (piece, pieces) {
+            text_add_bytes(&text, piece->bytes, piece->length);
+            if (text.length >= POURED_AT) {
+                sink.take(sink.context, text.bytes, text.length);
+                text.length = 0;
+            }
         }
     }
-    text_add(&piece, suite->scenarios.count ? "\n  }\n}\n" : "}\n}\n");
-    sink.take(sink.context, piece.bytes, piece.length);
-    suite_writer_free(&own);
+    text_add(&text, suite->scenarios.count ? "\n  }\n}\n" : "}\n}\n");
+    sink.take(sink.context, text.bytes, text.length);
+    arena_free(&texts);
+    arena_free(&scratch);
+    arena_free(&buffer);
 }
 
 static void pour_suite(void *context, Sink sink)
@@ -122,10 +134,9 @@ static void pour_suite(void *context, Sink sink)
         sha256_label_stream(writing->arena, (Stream){pour_text, context}, sink);
 }
 
-Stream suite_stream(Arena *arena, Suite *suite, unsigned max_version, SuiteWriter *writer)
+Stream suite_stream(Arena *arena, Suite *suite, unsigned max_version)
 {
-    return (Stream){pour_suite,
-                    CLONE(arena, Writing, (&(Writing){arena, suite, max_version, writer}))};
+    return (Stream){pour_suite, CLONE(arena, Writing, (&(Writing){arena, suite, max_version}))};
 }
 
 static void add_to_text(void *text, const char *bytes, size_t length)
@@ -135,36 +146,12 @@ static void add_to_text(void *text, const char *bytes, size_t length)
 
 void suite_write(Text *out, Suite *suite, unsigned max_version)
 {
-    pour_suite(&(Writing){out->arena, suite, max_version, NULL}, (Sink){add_to_text, out});
+    pour_suite(&(Writing){out->arena, suite, max_version}, (Sink){add_to_text, out});
 }
 
 void suite_take_digest(Arena *arena, Suite *suite, unsigned max_version)
 {
-    pour_suite(&(Writing){arena, suite, max_version, NULL}, (Sink){0});
-}
-
-const ScenarioTexts *suite_scenario_texts(Arena *arena, const Suite *suite, unsigned max_version)
-{
-    ScenarioTexts *texts = NEW(arena, ScenarioTexts);
-    texts->uses_shorthand = needs_shorthand(suite, max_version);
-    SuiteWriter writer = {0};
-    Text text = {.arena = &writer.buffer};
-    EACH (scenario, suite->scenarios) {
-        text.length = 0;
-        scenario_write(&text, &writer, suite->events, texts->uses_shorthand, *scenario);
-        map_put(arena, &texts->by_scenario, *scenario,
-                arena_substring(arena, text.bytes, text.length));
-    }
-    suite_writer_free(&writer);
-    return texts;
-}
-
-void suite_writer_free(SuiteWriter *writer)
-{
-    arena_free(&writer->memory);
-    arena_free(&writer->scratch);
-    arena_free(&writer->buffer);
-    *writer = (SuiteWriter){0};
+    pour_suite(&(Writing){arena, suite, max_version}, (Sink){0});
 }
 
 /* No string holds a line break, so a line with just this indent and a quote starts an id. */

@@ -9,24 +9,20 @@
 #include <string.h>
 
 enum { SCENARIO_DEPTH = 2, MEMBER_DEPTH, ITEM_DEPTH };
-/* Past this, the texts of steps are forgotten, so that memory does not grow with the suite. */
-#define MOST_HELD ((size_t)2 << 20)
 
 typedef LIST(Subject) Subjects;
 
 /* What one step is written as: any number of items of `steps`, each after a comma. */
 typedef struct StepText {
-    const char *bytes;
-    size_t length;
+    Piece items;
     uint32_t count;
     Subjects cited;
 } StepText;
 
 typedef struct Writer {
-    SuiteWriter *kept;
-    Arena *arena;
-    Names events;
-    bool uses_shorthand;
+    Speller *speller;
+    Arena *arena;   /* scratch */
+    Arena *glue;    /* for the pieces that no other scenario shares */
     Subjects cited; /* by the step being spelled */
     /* Of the scenario being written. */
     uint32_t step_count;
@@ -34,6 +30,8 @@ typedef struct Writer {
     Values unpublished_events;
     Subjects source;
     Map in_source;
+    Pieces pieces;
+    Text pending; /* since the last piece */
 } Writer;
 
 static Members tagged(Arena *arena, const char *key, const char *tag)
@@ -200,7 +198,7 @@ static const Value *cite(Writer *writer, SubjectKind kind, Name name, Name membe
 static Names other_events(const Writer *writer, Names except)
 {
     Names others = {0};
-    EACH (event, writer->events)
+    EACH (event, writer->speller->events)
         if (!strings_contain(except, *event))
             PUSH(writer->arena, others, *event);
     return others;
@@ -219,7 +217,7 @@ static void add_shorthand(Writer *writer, Values *list, const char *index_key, N
 
 static bool abridges_unpublished(const Writer *writer, const Step *step)
 {
-    return writer->uses_shorthand && step->kind == STEP_EXPECT_NOT_GRANTED && step->flag;
+    return writer->speller->abridges && step->kind == STEP_EXPECT_NOT_GRANTED && step->flag;
 }
 
 static const Value *unpublished_document(Writer *writer, const Step *step)
@@ -317,14 +315,25 @@ static const Value *step_document(Writer *writer, const Step *step)
     return value_object(writer->arena, members);
 }
 
+static void spell_item(Text *text, const Value *item)
+{
+    text_add_char(text, ',');
+    json_start_line(text, ITEM_DEPTH);
+    json_write_nested(text, item, ITEM_DEPTH);
+}
+
+static Piece held(Speller *speller, Text text)
+{
+    speller->held += text.length;
+    return (Piece){arena_copy(speller->arena, text.bytes, text.length), text.length};
+}
+
 static void spell_step(Writer *writer, const Step *step, Text *text, uint32_t *count)
 {
     if (step->kind != STEP_EXPECT_NO_OTHER_EVENT) {
-        text_add_char(text, ',');
-        json_start_line(text, ITEM_DEPTH);
-        json_write_nested(text, step_document(writer, step), ITEM_DEPTH);
+        spell_item(text, step_document(writer, step));
         ++*count;
-    } else if (!writer->uses_shorthand) {
+    } else if (!writer->speller->abridges) {
         Names others = other_events(writer, step->names);
         EACH (event, others)
             spell_step(writer, &(Step){.kind = STEP_EXPECT_NO_EVENT, .subject = *event}, text,
@@ -334,47 +343,50 @@ static void spell_step(Writer *writer, const Step *step, Text *text, uint32_t *c
 
 static const StepText *step_text(Writer *writer, const Step *step)
 {
-    SuiteWriter *kept = writer->kept;
-    Hash content = {.high = writer->uses_shorthand};
+    Speller *speller = writer->speller;
+    Hash content = {0};
     step_hash(&content, step);
-    const StepText *known = map_get_hash(&kept->steps, content);
-    if (known)
-        return known;
-    StepText *spelled = NEW(&kept->memory, StepText);
+    StepText *spelled = map_get_hash(&speller->steps, content);
+    if (spelled)
+        return spelled;
+    spelled = NEW(speller->arena, StepText);
     Text text = {.arena = writer->arena};
     writer->cited = (Subjects){0};
     spell_step(writer, step, &text, &spelled->count);
-    spelled->bytes = arena_copy(&kept->memory, text.bytes, text.length);
-    spelled->length = text.length;
+    spelled->items = held(speller, text);
     spelled->cited = writer->cited;
-    UNSHARE(&kept->memory, spelled->cited);
-    kept->held += sizeof *spelled + text.length;
-    map_put_hash(&kept->memory, &kept->steps, content, spelled);
+    UNSHARE(speller->arena, spelled->cited);
+    map_put_hash(speller->arena, &speller->steps, content, spelled);
     return spelled;
+}
+
+static Hash subject_key(const Subject *subject)
+{
+    return (Hash){(uintptr_t)subject->name,
+                  (uint64_t)(uintptr_t)subject->member << 4 | subject->kind};
 }
 
 /* Names are interned, so this leaves few repeats to be sorted out. */
 static void add_source(Writer *writer, const Subject *subject)
 {
-    Hash key = {(uintptr_t)subject->name,
-                (uint64_t)(uintptr_t)subject->member << 4 | subject->kind};
+    Hash key = subject_key(subject);
     if (map_get_hash(&writer->in_source, key))
         return;
     map_put_hash(writer->arena, &writer->in_source, key, subject);
     PUSH(writer->arena, writer->source, *subject);
 }
 
-static const StepText *add_step(Writer *writer, const Step *step)
+static Piece add_step(Writer *writer, const Step *step)
 {
     if (abridges_unpublished(writer, step))
         add_shorthand(writer, &writer->unpublished_events, "step", step->names);
-    if (writer->uses_shorthand && step->kind == STEP_EXPECT_NO_OTHER_EVENT)
+    if (writer->speller->abridges && step->kind == STEP_EXPECT_NO_OTHER_EVENT)
         add_shorthand(writer, &writer->absent_events, "before", step->names);
     const StepText *text = step_text(writer, step);
     writer->step_count += text->count;
     EACH (subject, text->cited)
         add_source(writer, subject);
-    return text;
+    return text->items;
 }
 
 static int compare_subjects(const void *left_item, const void *right_item, void *context)
@@ -388,19 +400,30 @@ static int compare_subjects(const void *left_item, const void *right_item, void 
     return order || !subject_owner_key(left->kind) ? order : strcmp(left->member, right->member);
 }
 
-static const Value *source_list(Writer *writer)
+static Piece source_item(Writer *writer, const Subject *subject)
 {
-    Arena *arena = writer->arena;
+    Speller *speller = writer->speller;
+    const Piece *known = map_get_hash(&speller->sources, subject_key(subject));
+    if (known)
+        return *known;
+    Members item = tagged(writer->arena, "kind", subject_kind_word(subject->kind));
+    members_add(writer->arena, &item, "name", subject_name(writer->arena, *subject));
+    Text text = {.arena = writer->arena};
+    spell_item(&text, value_object(writer->arena, item));
+    Piece spelled = held(speller, text);
+    map_put_hash(speller->arena, &speller->sources, subject_key(subject),
+                 CLONE(speller->arena, Piece, &spelled));
+    return spelled;
+}
+
+static Pieces source_items(Writer *writer)
+{
     SORT(writer->source, compare_subjects, NULL);
-    Values items = {0};
-    EACH (subject, writer->source) {
-        if (items.count && compare_subjects(subject - 1, subject, NULL) == 0)
-            continue;
-        Members item = tagged(arena, "kind", subject_kind_word(subject->kind));
-        members_add(arena, &item, "name", subject_name(arena, *subject));
-        PUSH(arena, items, value_object(arena, item));
-    }
-    return value_list(arena, items);
+    Pieces items = {0};
+    EACH (subject, writer->source)
+        if (!items.count || compare_subjects(subject - 1, subject, NULL) != 0)
+            PUSH(writer->arena, items, source_item(writer, subject));
+    return items;
 }
 
 static const char *fitted_purpose(Arena *arena, const Scenario *scenario)
@@ -432,19 +455,27 @@ static void write_member(Text *out, const char *key, const Value *value)
     text_add_char(out, ',');
 }
 
-static void write_steps(Text *out, const StepText *const *texts, uint32_t count)
+static void end_piece(Writer *writer)
 {
-    write_key(out, "steps");
-    size_t opening = out->length;
-    for (uint32_t i = 0; i < count; i++)
-        text_add_bytes(out, texts[i]->bytes, texts[i]->length);
-    if (out->length == opening) {
-        text_add(out, "[],");
-        return;
+    Text *pending = &writer->pending;
+    PUSH(writer->arena, writer->pieces,
+         (Piece){arena_copy(writer->glue, pending->bytes, pending->length), pending->length});
+    pending->length = 0;
+}
+
+static void write_list(Writer *writer, const char *key, Pieces items)
+{
+    write_key(&writer->pending, key);
+    text_add_char(&writer->pending, '[');
+    if (items.count) {
+        end_piece(writer);
+        /* No comma comes before the first. */
+        items.items[0] = (Piece){items.items[0].bytes + 1, items.items[0].length - 1};
+        EACH (item, items)
+            PUSH(writer->arena, writer->pieces, *item);
+        json_start_line(&writer->pending, MEMBER_DEPTH);
     }
-    out->bytes[opening] = '['; /* in place of the first comma */
-    json_start_line(out, MEMBER_DEPTH);
-    text_add(out, "],");
+    text_add(&writer->pending, "],");
 }
 
 static const Value *list_or_none(Arena *arena, Values items)
@@ -453,37 +484,57 @@ static const Value *list_or_none(Arena *arena, Values items)
 }
 
 /* The members are in byte order, as in any canonical object. */
-static void write_scenario(Text *out, Writer *writer, const Scenario *scenario)
+static Pieces spell_scenario(Writer *writer, const Scenario *scenario)
 {
     Arena *arena = writer->arena;
     EACH (subject, scenario->source)
         add_source(writer, subject);
-    const StepText **texts = NEW_ARRAY(arena, const StepText *, scenario->steps.count);
-    for (uint32_t i = 0; i < scenario->steps.count; i++)
-        texts[i] = add_step(writer, &scenario->steps.items[i]);
+    Pieces steps = {0};
+    EACH (step, scenario->steps) {
+        Piece items = add_step(writer, step);
+        if (items.length)
+            PUSH(arena, steps, items);
+    }
+    Text *out = &writer->pending;
+    *out = (Text){.arena = arena};
     json_write_string(out, scenario->id, strlen(scenario->id));
     text_add(out, ": {");
     write_member(out, "absent_events", list_or_none(arena, writer->absent_events));
     write_member(out, "one_time_response", scenario->one_time_response);
     write_member(out, "purpose", value_text(arena, fitted_purpose(arena, scenario)));
-    write_member(out, "source", source_list(writer));
-    write_steps(out, texts, scenario->steps.count);
+    write_list(writer, "source", source_items(writer));
+    write_list(writer, "steps", steps);
     write_member(out, "unpublished_events", list_or_none(arena, writer->unpublished_events));
     out->length--; /* the last comma */
     json_start_line(out, SCENARIO_DEPTH);
     text_add_char(out, '}');
+    end_piece(writer);
+    return writer->pieces;
 }
 
-void scenario_write(Text *out, SuiteWriter *writer, Names events, bool uses_shorthand,
-                    const Scenario *scenario)
+bool scenario_speaks_of_all_events(const Scenario *scenario)
 {
-    if (writer->held > MOST_HELD) {
-        arena_reset(&writer->memory);
-        writer->steps = (Map){0};
-        writer->held = 0;
-    }
-    arena_reset(&writer->scratch);
-    write_scenario(out,
-                   &(Writer){writer, &writer->scratch, events, .uses_shorthand = uses_shorthand},
-                   scenario);
+    EACH (step, scenario->steps)
+        if (step->kind == STEP_EXPECT_NO_OTHER_EVENT ||
+            (step->kind == STEP_EXPECT_NOT_GRANTED && step->flag))
+            return true;
+    return false;
+}
+
+Pieces scenario_pieces(Speller *speller, Arena *scratch, const Scenario *scenario)
+{
+    return spell_scenario(&(Writer){speller, scratch, .glue = scratch}, scenario);
+}
+
+const Scenario *scenario_spelled(Speller *speller, Arena *scratch, const Scenario *scenario)
+{
+    Arena *arena = speller->arena;
+    arena_reset(scratch);
+    ScenarioText text = {spell_scenario(&(Writer){speller, scratch, .glue = arena}, scenario),
+                         scenario_version(scenario), scenario_speaks_of_all_events(scenario)};
+    UNSHARE(arena, text.pieces);
+    Scenario spelled = {.id = arena_string(arena, scenario->id),
+                        .content = scenario->content,
+                        .text = CLONE(arena, ScenarioText, &text)};
+    return CLONE(arena, Scenario, &spelled);
 }

@@ -325,20 +325,29 @@ static void test_shapes_flatten_and_contracts_close_over_types(void **state)
                         "{\"kind\":\"newtype\",\"of\":\"Uuid\"}");
 }
 
-static void test_a_writer_that_remembers_steps_writes_the_same(void **state)
+static void test_spelled_scenarios_are_written_as_their_steps_are(void **state)
 {
     Arena *arena = *state;
-    Failure failure = {.arena = arena};
-    Suite suite = *suite_read_file(arena, "suites/billing.json", &failure);
-    const char *path = path_join(arena, unit_folder(arena), "suite.json");
-    const char *digest = suite.digest;
-    SuiteWriter writer = {0};
-    for (int round = 0; round < 3; round++) {
-        writer.held = round == 2 ? SIZE_MAX : writer.held; /* so that it forgets */
-        assert_true(file_write_stream(path, suite_stream(arena, &suite, 0, &writer), &failure));
-        assert_string_equal(suite.digest, digest);
+    Name emitted = name_intern("a.E007");
+    Step steps[] = {
+        {.kind = STEP_EXPECT_NO_OTHER_EVENT, .names = {&emitted, 1, 1}},
+        {.kind = STEP_EXECUTE_COMMAND, .subject = name_intern("a.C")},
+        {.kind = STEP_EXECUTE_COMMAND, .subject = name_intern("a.C")},
+        {.kind = STEP_EXPECT_NOT_GRANTED, .flag = true},
+    };
+    for (unsigned events = 100; events <= 101; events++) {
+        Suite suite = suite_of(arena, steps, COUNT_OF(steps), events);
+        const char *written = suite_as_text(arena, &suite, 0);
+        Speller speller = speller_new(arena, &suite, 0);
+        Arena scratch = {0};
+        suite.scenarios.items[0] = scenario_spelled(&speller, &scratch, suite.scenarios.items[0]);
+        arena_free(&scratch);
+        assert_string_equal(suite_as_text(arena, &suite, 0), written);
+        JsonFault fault;
+        Text canonical = {.arena = arena};
+        json_write(&canonical, json_parse(arena, written, strlen(written), &fault), JSON_CANONICAL);
+        assert_string_equal(text_string(&canonical), written);
     }
-    suite_writer_free(&writer);
 }
 
 static void test_the_ids_of_a_written_suite_are_found_by_its_layout(void **state)
@@ -364,7 +373,7 @@ int main(void)
         ARENA_TEST(test_no_other_event_is_spelled_out_up_to_100_events),
         ARENA_TEST(test_the_version_is_the_lowest_that_admits_the_steps),
         ARENA_TEST(test_a_purpose_is_cut_to_fit),
-        ARENA_TEST(test_a_writer_that_remembers_steps_writes_the_same),
+        ARENA_TEST(test_spelled_scenarios_are_written_as_their_steps_are),
         ARENA_TEST(test_the_ids_of_a_written_suite_are_found_by_its_layout),
         ARENA_TEST(test_content_tells_steps_apart_and_ignores_the_rest),
         ARENA_TEST(test_a_delta_replaces_adds_and_removes),
