@@ -193,13 +193,19 @@ void audit_digest(Audit *audit)
         audit->result->spec_digest = model_digest(audit->arena, &audit->original);
 }
 
-void audit_write_suite(Audit *audit)
+bool audit_bind_model(Audit *audit)
 {
     if (audit->model_text.length)
-        return;
+        return false;
     audit->model_text = suite_bind_model(audit->arena, &audit->suite, &audit->original);
-    suite_take_digest(audit->arena, &audit->suite, audit->request.max_version);
     audit->result->spec_digest = audit->suite.spec_digest;
+    return true;
+}
+
+void audit_write_suite(Audit *audit)
+{
+    if (audit_bind_model(audit))
+        suite_take_digest(audit->arena, &audit->suite, audit->request.max_version);
 }
 
 bool audit_bind_declaration(const Audit *audit, const char *implementation, const char *build,

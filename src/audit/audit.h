@@ -41,7 +41,7 @@ typedef struct Audit {
     const Watch *watch;       /* of `suite` */
     const Watch *synthesized; /* the same, unless a given suite is scored */
     Memo *on_original;
-    Text model_text; /* ir.json, from audit_write_suite on */
+    Text model_text; /* ir.json, from audit_bind_model on */
 } Audit;
 
 /* Finds the sites. */
@@ -60,6 +60,8 @@ void audit_prepare(Audit *audit);
 /* These two cost the size of the specification, so they wait until a document needs them. */
 void audit_digest(Audit *audit);
 void audit_write_suite(Audit *audit);
+/* The same, less the suite's own digest, for a caller that writes it next. False if it was done. */
+bool audit_bind_model(Audit *audit);
 /* A64, for a suite that has been written. A NULL label or build waits for the reports. */
 bool audit_bind_declaration(const Audit *audit, const char *implementation, const char *build,
                             AuditRefusal *refusal);

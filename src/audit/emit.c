@@ -231,25 +231,24 @@ SuiteEmission *audit_emit_suites(Audit *audit, const char *folder, bool as_pack,
                                  AuditRefusal *refusal)
 {
     Arena *arena = audit->arena;
-    audit_write_suite(audit);
+    audit_bind_model(audit);
     SuiteEmission *emission = NEW(arena, SuiteEmission);
     *emission = (SuiteEmission){.is_pack = as_pack,
                                 .has_forecast = true,
                                 .result = audit->result,
                                 .mutants = NEW_ARRAY(arena, EmittedMutant, audit->mutants.count),
                                 .baseline = {.dir = BASELINE_FOLDER, .refused = audit->refusals}};
-    describe_suite(arena, &audit->suite, &emission->baseline);
-    if (!bind_declaration(audit, emission, refusal) ||
-        (!as_pack && !check_ids(audit->result, &refusal->failure)))
-        return NULL;
-    Emitting emitting = {audit, folder, emission, manifest_version(emission),
+    Emitting emitting = {audit, folder, emission,
                          .copiers = NEW_ARRAY(arena, Copier, audit->request.jobs)};
+    if ((!as_pack && !check_ids(audit->result, &refusal->failure)) ||
+        !write_with_model(&emitting, arena, BASELINE_FOLDER, &audit->suite, audit->model_text,
+                          &refusal->failure) ||
+        !bind_declaration(audit, emission, refusal))
+        return NULL;
+    describe_suite(arena, &audit->suite, &emission->baseline);
+    emitting.manifest_version = manifest_version(emission);
     if (!as_pack)
         emitting.spelled = spelled_baseline(audit);
-    Suite *baseline = as_pack ? &audit->suite : &emitting.spelled;
-    if (!write_with_model(&emitting, arena, BASELINE_FOLDER, baseline, audit->model_text,
-                          &refusal->failure))
-        return NULL;
     workers_perform(arena, (Work){audit->request.jobs, audit->mutants.count, emit_mutant, &emitting,
                                   audit->request.progress, "mutant(s)"});
     if (as_pack)
