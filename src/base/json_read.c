@@ -253,18 +253,15 @@ static const Value *convert_object(Reader *reader, const cJSON *object)
 
 static const Value *convert(Reader *reader, const cJSON *node)
 {
-    switch (node->type) {
-    case cJSON_String:
+    if (cJSON_IsString(node))
         return convert_string(reader, node->valuestring);
-    case cJSON_Object:
+    if (cJSON_IsObject(node))
         return convert_object(reader, node);
-    case cJSON_Array:
+    if (cJSON_IsArray(node))
         return convert_array(reader, node);
-    case cJSON_Number:
+    if (cJSON_IsNumber(node))
         return reader->numbers.items[reader->numbers_taken++];
-    default:
-        return node->type == cJSON_NULL ? value_null() : value_bool(node->type == cJSON_True);
-    }
+    return cJSON_IsNull(node) ? value_null() : value_bool(cJSON_IsTrue(node));
 }
 
 /* cJSON's hooks take no context, so each thread names the arena that it is parsing into. */

@@ -48,7 +48,7 @@ static void a_byte_that_is_not_plain_is_found_wherever_it_stands(void **state)
 static void a_key_of_a_large_object_is_not_repeated_in_any_order(void **state)
 {
     Text members = {.arena = *state};
-    for (char key = 'b'; key < 'y'; key++)
+    for (int key = 'b'; key < 'y'; key++)
         text_format(&members, "\"%c\":1,", key);
     static const struct {
         const char *tail;
