@@ -5,6 +5,7 @@
 #include "base/file.h"
 #include "base/map.h"
 
+#include <assert.h>
 #include <cJSON.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -259,9 +260,10 @@ static const Value *convert(Reader *reader, const cJSON *node)
         return convert_object(reader, node);
     if (cJSON_IsArray(node))
         return convert_array(reader, node);
-    if (cJSON_IsNumber(node))
-        return reader->numbers.items[reader->numbers_taken++];
-    return cJSON_IsNull(node) ? value_null() : value_bool(cJSON_IsTrue(node));
+    if (!cJSON_IsNumber(node))
+        return cJSON_IsNull(node) ? value_null() : value_bool(cJSON_IsTrue(node));
+    assert(reader->numbers_taken < reader->numbers.count);
+    return reader->numbers.items[reader->numbers_taken++];
 }
 
 /* cJSON's hooks take no context, so each thread names the arena that it is parsing into. */
