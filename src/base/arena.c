@@ -3,6 +3,7 @@
 
 #include "base/cleanup.h"
 
+#include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <sys/mman.h>
@@ -26,9 +27,23 @@ struct ArenaBlock {
     _Alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
+static _Thread_local const char *file_being_read;
+
+void out_of_memory_names(const char *path)
+{
+    file_being_read = path;
+}
+
 void out_of_memory(void)
 {
-    cleanup_abandon("specmut: out of memory; try fewer --jobs, or a higher memory limit\n");
+    char message[PATH_MAX];
+    snprintf(message, sizeof message,
+             "specmut: out of memory%s%.2000s; try fewer --jobs, or a higher memory limit\n",
+             file_being_read ? " while reading " : "", file_being_read ? file_being_read : "");
+    for (char *byte = message; byte[1]; byte++)
+        if ((unsigned char)*byte < ' ')
+            *byte = '?';
+    cleanup_abandon(message);
     _Exit(EXIT_FAILURE);
 }
 

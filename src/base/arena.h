@@ -35,6 +35,8 @@ typedef struct ArenaMark {
 
 /* Says so, kills our children, removes our temporary files and exits. */
 _Noreturn void out_of_memory(void);
+/* The file that this thread is reading, for that message; NULL once it is read. */
+void out_of_memory_names(const char *path);
 /* Passes on what a library allocated, unless that is NULL. */
 void *allocated(void *memory) __attribute__((returns_nonnull));
 

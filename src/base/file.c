@@ -79,7 +79,9 @@ static const char *read_and_close(Arena *arena, int descriptor, const char *path
                                   size_t *length, Failure *failure)
 {
     Text text = {.arena = arena};
+    out_of_memory_names(path);
     bool was_read = read_all(descriptor, path, limit, &text, failure);
+    out_of_memory_names(NULL);
     close(descriptor);
     if (length)
         *length = was_read ? text.length : 0;

@@ -326,7 +326,9 @@ const Value *json_parse(Arena *arena, const char *bytes, size_t length, JsonFaul
 bool json_parse_file(Arena *arena, JsonFile *file, Failure *failure)
 {
     JsonFault fault;
+    out_of_memory_names(file->path);
     file->root = json_parse(arena, file->bytes, file->length, &fault);
+    out_of_memory_names(NULL);
     if (file->root)
         return true;
     SourceFile source = {.text = file->bytes, .length = file->length};

@@ -473,7 +473,9 @@ static const Yaml *read_source(Arena *arena, SourceFile file, Diags *diags)
         out_of_memory();
     yaml_parser_set_input_string(&reader.parser, (const unsigned char *)source->text,
                                  source->length);
+    out_of_memory_names(source->path);
     source->root = read_stream(&reader);
+    out_of_memory_names(NULL);
     yaml_event_delete(&reader.event);
     yaml_parser_delete(&reader.parser);
     arena_free(&reader.scratch);

@@ -297,6 +297,7 @@ const Suite *suite_read_bytes(Arena *arena, const char *path, const char *bytes,
                               Failure *failure)
 {
     SuiteReader reader = {.arena = arena, .path = path, .failure = failure, .step = -1};
+    out_of_memory_names(path);
     const Value *root = parse(&reader, bytes, length);
     const Value *parent = NULL;
     if (string_equal(text_at(root, "format"), CARRIER_FORMAT)) {
@@ -308,9 +309,10 @@ const Suite *suite_read_bytes(Arena *arena, const char *path, const char *bytes,
         length = strlen(bytes);
         root = parse(&reader, bytes, length);
     }
-    if (reader.has_refused)
-        return NULL;
-    return read_suite(&reader, root, (FileBytes){bytes, length}, parent);
+    const Suite *suite =
+        reader.has_refused ? NULL : read_suite(&reader, root, (FileBytes){bytes, length}, parent);
+    out_of_memory_names(NULL);
+    return suite;
 }
 
 const Suite *suite_read_file(Arena *arena, const char *path, Failure *failure)

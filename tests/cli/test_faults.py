@@ -94,7 +94,7 @@ class Exhaustion(FaultTest):
         spec = self.spec("a: [" + "1," * 2000000 + "]")
         out = self.write("out", OLD)
         result = self.specmut("synthesize", "--path", spec, "--out", out, limits={resource.RLIMIT_AS: 64 << 20})
-        self.assert_refused(result, 1, "out of memory")
+        self.assert_refused(result, 1, "out of memory while reading", "system.yaml")
         self.assertEqual(out.read_text(), OLD)
 
     @unittest.skipIf(SANITIZED, "the sanitizers need descriptors of their own")
