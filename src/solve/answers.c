@@ -32,12 +32,26 @@ static void add_word(Walk *walk, uint64_t word)
     hash_word(&walk->print.hash, word);
 }
 
+/* value_hash leaves it out, but the search takes a map's entries by position. */
+static void add_member_order(Walk *walk, const Value *value)
+{
+    if (value && value->kind == VALUE_LIST)
+        EACH (item, value->list)
+            add_member_order(walk, *item);
+    if (value && value->kind == VALUE_OBJECT)
+        EACH (member, value->object) {
+            add_word(walk, (uintptr_t)member->name);
+            add_member_order(walk, member->value);
+        }
+}
+
 static void add_value(Walk *walk, const Value *value)
 {
     if (value)
         value_hash(&walk->print.hash, value);
     else
         add_word(walk, UINT64_MAX);
+    add_member_order(walk, value);
 }
 
 static void add_term(Walk *walk, const Term *term)

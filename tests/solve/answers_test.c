@@ -6,6 +6,8 @@
 #include "support/smt.h"
 #include "synth/bench.h"
 
+#include <string.h>
+
 enum { PUZZLES = 300, SAMPLES = 2 };
 
 /* The answer and the witness, and the same again once that witness's first value is ruled out. */
@@ -56,9 +58,38 @@ static void a_recalled_answer_is_the_one_that_a_search_finds(void **state)
     bench_close(&bench, arena);
 }
 
+/* The map, once it has been cut down to one entry. */
+static const char *changed_map(Arena *arena, const Type *type, const char *json, Bench *shared)
+{
+    const Value *start = json_parse(arena, json, strlen(json), &(JsonFault){0});
+    Solver *solver = solver_new(arena, CLOCK_ANY);
+    if (shared)
+        solver_share(solver, &shared->samples, &shared->answers);
+    const Term *map = term_variable(solver, type, start, SPELL_INPUT);
+    Segment count = {SEGMENT_COUNT, name_intern("count"), .type = type_primitive(TYPE_INTEGER)};
+    Path path = {.head_type = type, .segments = {&count, 1, 1}, .type = count.type};
+    solver_require(solver,
+                   formula_compare(solver, term_follow(solver, map, &path), CMP_EQ,
+                                   term_constant(solver, count.type, value_integer(arena, 1))));
+    assert_int_equal(solver_solve(solver), SOLVE_WITNESS);
+    return json_compact(arena, solver_value(solver, map));
+}
+
+static void maps_in_another_order_are_another_problem(void **state)
+{
+    static const char *const starts[] = {"{\"a\":1,\"b\":2}", "{\"b\":2,\"a\":1}"};
+    Arena *arena = *state;
+    const Type *type = fields_find(puzzle_inputs(arena), name_intern("stock"))->type;
+    Bench bench = {0};
+    for (size_t i = 0; i < COUNT_OF(starts); i++)
+        assert_string_equal(changed_map(arena, type, starts[i], &bench),
+                            changed_map(arena, type, starts[i], NULL));
+    bench_close(&bench, arena);
+}
+
 int main(void)
 {
-    const struct CMUnitTest tests[] = {
-        ARENA_TEST(a_recalled_answer_is_the_one_that_a_search_finds)};
+    const struct CMUnitTest tests[] = {ARENA_TEST(a_recalled_answer_is_the_one_that_a_search_finds),
+                                       ARENA_TEST(maps_in_another_order_are_another_problem)};
     return cmocka_run_group_tests(tests, NULL, NULL);
 }
