@@ -39,7 +39,6 @@ void workers_perform(Arena *arena, Work work)
         bench_close(&worker->bench, &worker->item);
         arena_free(&worker->item);
         arena_free(&worker->scenario);
-
         arena_adopt(arena, &worker->keep);
     }
 }

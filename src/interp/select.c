@@ -84,7 +84,6 @@ static bool starts_from_subject(const Selection *selection, const Outcome *outco
 static bool is_at_stage(Selection *selection, const Outcome *outcome, Stage stage, Pass pass)
 {
     const Request *request = selection->request;
-
     if (outcome->selector == SELECTOR_EXTERNAL && outcome != request->forced &&
         outcome != request->watched)
         return false;
@@ -333,7 +332,6 @@ void interp_execute(const Interp *interp, World world, const Request *request, A
     Selection selection = {.interp = interp,
                            .request = request,
                            .world = world,
-
                            .env = request_env(interp, world, request),
                            .answer = answer};
     survey_command(&selection.survey, interp->model, request->command);

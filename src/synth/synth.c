@@ -144,7 +144,6 @@ const Synthesis *synth_suite(Arena *arena, const Model *model, SynthOptions opti
         index_readers(arena, &writing);
     for (unsigned worker = 0; worker < jobs; worker++) {
         arena_adopt(arena, &writing.writers[worker].arena);
-
         arena_free(&writing.writers[worker].dependencies);
         bench_close(&writing.writers[worker].bench, arena);
     }
