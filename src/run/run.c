@@ -96,10 +96,11 @@ ScenarioResult run_scenario(Arena *arena, Target *target, const Scenario *scenar
         disclosure_finish(&run);
     if (!run.target_is_lost)
         check_reply(&run, "end_scenario", call_end(&run));
-    /* The fault may lie with a request that the scenario would never have reached. */
-    if (run.target_is_lost && run.has_sent_ahead)
-        return run_scenario(arena, target, scenario, options);
-    return run.result;
+    if (!run.target_is_lost || !run.has_sent_ahead)
+        return run.result;
+    /* The fault stands, unless it may lie with a request that the scenario does not reach. */
+    ScenarioResult again = run_scenario(arena, target, scenario, options);
+    return again.steps_run < run.planned_until ? again : run.result;
 }
 
 static const char *const status_names[] = {

@@ -374,13 +374,25 @@ static void test_a_batch_may_outrun_a_failure_unless_that_is_foreseen(void **sta
     }
 }
 
-static void test_after_a_fault_in_a_batch_the_scenario_is_run_without(void **state)
+static void test_a_fault_in_a_batch_stands_and_ends_the_batches(void **state)
 {
     Mock mock = mock_open(*state, SEND ", " SEND, "exit", BATCHES, (ProcessOptions){0});
-    assert_int_equal(mock_run(&mock).status, STATUS_PASSED);
+    ScenarioResult result = mock_run(&mock);
+    assert_int_equal(result.status, STATUS_ERROR);
+    assert_true(result.crashed);
     assert_int_equal(mock_run(&mock).status, STATUS_PASSED);
     assert_int_equal(times_sent(&mock, "handshake"), 2);
     assert_int_equal(times_sent(&mock, "\"more\":true"), 1);
+    mock_close(&mock);
+}
+
+static void test_a_fault_in_a_batch_yields_to_a_failure_before_its_end(void **state)
+{
+    Mock mock = mock_open(*state, SEND ", {step: expect_error, error: a.Bad}, " SEND, "exit",
+                          BATCHES, (ProcessOptions){0});
+    ScenarioResult result = run_scenario(*state, mock.target, mock.suite->scenarios.items[0],
+                                         &(RunOptions){.stops_at_first_failure = true});
+    assert_int_equal(result.status, STATUS_FAILED);
     mock_close(&mock);
 }
 
@@ -464,7 +476,8 @@ int main(void)
         ARENA_TEST(test_only_a_settled_adapter_is_polled_once),
         ARENA_TEST(test_a_batch_ends_where_a_request_needs_an_answer),
         ARENA_TEST(test_a_batch_may_outrun_a_failure_unless_that_is_foreseen),
-        ARENA_TEST(test_after_a_fault_in_a_batch_the_scenario_is_run_without),
+        ARENA_TEST(test_a_fault_in_a_batch_stands_and_ends_the_batches),
+        ARENA_TEST(test_a_fault_in_a_batch_yields_to_a_failure_before_its_end),
         ARENA_TEST(test_serving_answers_every_request),
         ARENA_TEST(test_serving_accepts_extensions_only_from_its_own_stdin),
         ARENA_TEST(test_serving_stops_at_a_line_that_is_no_request),
