@@ -1,4 +1,3 @@
-#define _DEFAULT_SOURCE /* madvise */
 #include "base/arena.h"
 
 #include "base/cleanup.h"
@@ -6,7 +5,6 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
-#include <sys/mman.h>
 
 #if ARENA_IS_POISONED
 #include <sanitizer/asan_interface.h>
@@ -18,8 +16,7 @@
 #endif
 
 #define FIRST_BLOCK_SIZE ((size_t)2 << 10)
-#define LARGEST_BLOCK_SIZE ((size_t)16 << 20)
-#define HUGE_PAGE_SIZE ((size_t)2 << 20)
+#define LARGEST_BLOCK_SIZE ((size_t)1 << 20)
 
 struct ArenaBlock {
     ArenaBlock *older;
@@ -67,18 +64,6 @@ static ArenaBlock *take_spare(Arena *arena, size_t size)
     return NULL;
 }
 
-/* An arena this large spends a tenth of its time on page faults and address translation. */
-static void ask_for_huge_pages(ArenaBlock *block)
-{
-#ifdef __linux__
-    size_t lead = -(uintptr_t)block->bytes % HUGE_PAGE_SIZE;
-    if (block->size >= lead + HUGE_PAGE_SIZE)
-        madvise(block->bytes + lead, (block->size - lead) & -HUGE_PAGE_SIZE, MADV_HUGEPAGE);
-#else
-    (void)block;
-#endif
-}
-
 static ArenaBlock *new_block(const Arena *arena, size_t needed)
 {
     size_t size = arena->blocks ? arena->blocks->size * 2 : FIRST_BLOCK_SIZE;
@@ -88,7 +73,6 @@ static ArenaBlock *new_block(const Arena *arena, size_t needed)
         size = needed;
     ArenaBlock *block = allocated(aligned_alloc(ARENA_ALIGNMENT, sizeof *block + size));
     block->size = size;
-    ask_for_huge_pages(block);
     ASAN_POISON_MEMORY_REGION(block->bytes, size);
     return block;
 }
