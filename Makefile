@@ -19,7 +19,10 @@ $(GOALS): setup
 else
 
 BUILD ?= build
-CFLAGS ?= -O2 -g
+# On x86, gcc clears a small structure with `rep stos`, which costs an audit a twentieth of its time.
+QUICK_CLEARING := $(shell $(CC) -mstringop-strategy=libcall -E - </dev/null >/dev/null 2>&1 && \
+                          echo -mstringop-strategy=libcall)
+CFLAGS ?= -O2 -g $(QUICK_CLEARING)
 JOBS ?= $(shell nproc 2>/dev/null || getconf _NPROCESSORS_ONLN)
 PARALLEL = --no-print-directory $(if $(filter -j%,$(MAKEFLAGS)),,-j$(JOBS))
 
