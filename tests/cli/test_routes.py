@@ -136,7 +136,9 @@ class FaultyAdapter(AuditTest):
     def test_an_interrupt_leaves_no_process_and_no_report(self):
         folder = self.folder()
         command = [SPECMUT, "audit", "--report-out", folder / "report.json", *self.arguments("hang", folder)]
-        with subprocess.Popen(list(map(str, command)), stderr=subprocess.DEVNULL) as audit:
+        # A shell starts its background jobs with this signal ignored.
+        with subprocess.Popen(list(map(str, command)), stderr=subprocess.DEVNULL,
+                              preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL)) as audit:
             while not (folder / "hanging").exists() and audit.poll() is None:
                 time.sleep(0.02)
             audit.send_signal(signal.SIGINT)
