@@ -67,11 +67,8 @@ static void run_baseline_scenario(void *context, Worker *worker, size_t index)
 static int compare_places(const void *left, const void *right, void *context)
 {
     const Sites *sites = context;
-    Span first = sites->items[*(const uint32_t *)left]->span;
-    Span second = sites->items[*(const uint32_t *)right]->span;
-    if (first.file != second.file)
-        return strcmp(first.file ? first.file->path : "", second.file ? second.file->path : "");
-    return (first.start > second.start) - (first.start < second.start);
+    return span_compare(sites->items[*(const uint32_t *)left]->span,
+                        sites->items[*(const uint32_t *)right]->span);
 }
 
 /* Mutants that lie together in the source redo the same units, which are then still at hand. */

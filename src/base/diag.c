@@ -8,6 +8,12 @@
 /* How much of a long line is shown on each side of a fault, in bytes. */
 enum { EXCERPT_REACH = 120 };
 
+int span_compare(Span first, Span second)
+{
+    int order = strcmp(first.file ? first.file->path : "", second.file ? second.file->path : "");
+    return order ? order : (first.start > second.start) - (first.start < second.start);
+}
+
 void source_index_lines(Arena *arena, SourceFile *file)
 {
     const char *text = file->text;

@@ -24,6 +24,9 @@ typedef struct Span {
     uint32_t end;
 } Span;
 
+/* By path, then by where it starts. One with no file comes first. */
+int span_compare(Span first, Span second);
+
 /* From 1; columns count characters. */
 typedef struct Position {
     uint32_t line;

@@ -56,6 +56,7 @@ static bool write_fields(Execution *execution, Row *row, Assignments sets, bool 
         const Value **slot = &row->slots[assignment->target->index];
         if (is_new && assignment->target->index == SLOT_IDENTITY)
             continue;
+        /* What source_value would give. A wide row is mostly created from literals. */
         if (assignment->source->kind == SOURCE_LITERAL &&
             !value_is_absent(assignment->source->literal)) {
             *slot = assignment->source->literal;

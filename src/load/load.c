@@ -100,10 +100,7 @@ static void check_what_stands(Loader *loader, bool is_whole)
 static int compare_places(const void *left, const void *right, void *context)
 {
     (void)context;
-    Span first = ((const Diag *)left)->span;
-    Span second = ((const Diag *)right)->span;
-    int order = strcmp(first.file ? first.file->path : "", second.file ? second.file->path : "");
-    return order ? order : (first.start > second.start) - (first.start < second.start);
+    return span_compare(((const Diag *)left)->span, ((const Diag *)right)->span);
 }
 
 /* `roots` holds NULL for each file that could not be read. `before` is `diags` before reading. */
