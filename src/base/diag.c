@@ -14,13 +14,19 @@ int span_compare(Span first, Span second)
     return order ? order : (first.start > second.start) - (first.start < second.start);
 }
 
+/* Without a branch, so that the compiler can test many bytes at once. */
+static uint8_t precedes_a_line(const char *byte)
+{
+    return (uint8_t)((byte[0] == '\n') | ((byte[0] == '\r') & (byte[1] != '\n')));
+}
+
 void source_index_lines(Arena *arena, SourceFile *file)
 {
     const char *text = file->text;
     file->line_starts = file->continuations = (Indexes){0};
     PUSH(arena, file->line_starts, (uint32_t)utf8_bom_length(text, file->length));
     for (size_t i = 0; i < file->length; i++) {
-        if (text[i] == '\n' || (text[i] == '\r' && text[i + 1] != '\n'))
+        if (precedes_a_line(text + i))
             PUSH(arena, file->line_starts, (uint32_t)i + 1);
         else if (utf8_is_continuation(text[i]))
             PUSH(arena, file->continuations, (uint32_t)i);
@@ -58,6 +64,26 @@ Position source_position(const SourceFile *file, uint32_t offset)
     uint32_t continuations =
         count_below(file->continuations, offset) - count_below(file->continuations, start);
     return (Position){line + 1, offset - start - continuations + 1};
+}
+
+Position text_position(const char *text, size_t offset)
+{
+    enum { BLOCK = 128 };
+    size_t first = utf8_bom_length(text, offset), start = first, at = first;
+    uint32_t line = 1;
+    while (at < offset) {
+        uint8_t breaks = precedes_a_line(text + at++);
+        if (offset - at >= BLOCK) {
+            for (size_t i = 0; i < BLOCK; i++)
+                breaks += precedes_a_line(text + at + i);
+            at += BLOCK;
+        }
+        line += breaks;
+        start = breaks ? at : start;
+    }
+    while (start > first && !precedes_a_line(text + start - 1))
+        start--;
+    return (Position){line, (uint32_t)utf8_count(text + start, offset - start) + 1};
 }
 
 __attribute__((format(printf, 3, 0))) static void add(Diags *diags, Diag diag, const char *format,

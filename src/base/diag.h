@@ -36,6 +36,8 @@ typedef struct Position {
 /* Fills in `line_starts` from `text`. */
 void source_index_lines(Arena *arena, SourceFile *file);
 Position source_position(const SourceFile *file, uint32_t offset);
+/* The same without an index, for one place in a NUL-terminated text that may be very large. */
+Position text_position(const char *text, size_t offset);
 
 typedef enum Severity { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
 

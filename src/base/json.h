@@ -15,7 +15,7 @@ typedef enum JsonFaultKind {
 
 typedef struct JsonFault {
     JsonFaultKind kind;
-    size_t offset;
+    size_t offset;       /* at most the length */
     const char *message; /* never quotes the text */
     Name key;            /* the one repeated */
 } JsonFault;
@@ -46,7 +46,24 @@ void json_write(Text *out, const Value *value, JsonStyle style);
 void json_write_nested(Text *out, const Value *value, unsigned depth);
 /* How many of the first bytes a string can hold as they are, a word at a time: it stops at a
  * control, a quote, a backslash, or anything but ASCII. */
-size_t json_plain_length(const char *text, size_t length);
+static inline size_t json_plain_length(const char *text, size_t length)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    size_t at = 0;
+    for (; at + sizeof(uint64_t) <= length; at += sizeof(uint64_t)) {
+        uint64_t word = bytes_as_word(text + at);
+        /* Among ASCII bytes, only one that is less than what is subtracted gets its top bit. It
+         * borrows only from later bytes. */
+        uint64_t marks = word | (word - ones * ' ') | ((word ^ ones * '"') - ones) |
+                         ((word ^ ones * '\\') - ones);
+        if (marks & ones * 0x80)
+            return at + (size_t)__builtin_ctzll(marks & ones * 0x80) / 8;
+    }
+    while (at < length && (signed char)text[at] >= ' ' && text[at] != '"' && text[at] != '\\')
+        at++;
+    return at;
+}
+
 /* A line break, and the indent of that depth. */
 void json_start_line(Text *out, unsigned depth);
 /* Bytes that are not UTF-8 become U+FFFD. */

@@ -1,190 +1,31 @@
-/* cJSON parses the structure and decodes strings. A scan beforehand refuses what cJSON would let
- * through, and takes out what it would damage: numbers and NULs. */
-#include "base/json.h"
+/* cJSON parses the structure and decodes strings; the scan supplies the keys and the numbers. */
+#include "base/json_scan.h"
 
 #include "base/file.h"
-#include "base/map.h"
 
 #include <assert.h>
 #include <cJSON.h>
 #include <pthread.h>
-#include <stdlib.h>
 
-enum { DEEPEST = 128, LONGEST_NUMBER = 512, LARGEST_EXPONENT = 512, FEW_KEYS = 16 };
 /* The scratch of a shorter text, such as most lines of an adapter, is not worth giving back. */
 enum { SHORT_TEXT = 512 };
 
 /* Stands in for each byte of `\u0000`. Valid UTF-8 never holds it. */
 #define NUL_MARK '\xff'
-enum { UNICODE_ESCAPE_LENGTH = 6 };
 
 typedef struct Reader {
     Arena *arena;
-    Arena *scratch;
-    char *text; /* a copy, edited in place for cJSON */
-    size_t length;
-    size_t at;
-    bool has_nul;
-    Values numbers; /* these and the keys' offsets are in document order, as cJSON's nodes are */
-    LIST(size_t) keys;
+    JsonScan scan;
     uint32_t numbers_taken;
     uint32_t keys_taken;
-    JsonFault *fault;
 } Reader;
-
-static bool refuse(Reader *reader, JsonFaultKind kind, size_t offset, const char *message)
-{
-    *reader->fault = (JsonFault){kind, offset, message, NULL};
-    return false;
-}
-
-static bool scan_escape(Reader *reader)
-{
-    char *escape = reader->text + reader->at;
-    if (escape[1] && strchr("\"\\/bfnrt", escape[1])) {
-        reader->at += 2;
-        return true;
-    }
-    bool is_valid = escape[1] == 'u';
-    for (int i = 2; is_valid && i < UNICODE_ESCAPE_LENGTH; i++)
-        is_valid = escape[i] && strchr("0123456789abcdefABCDEF", escape[i]);
-    if (!is_valid)
-        return refuse(reader, JSON_FAULT_SYNTAX, reader->at, "invalid escape in a string");
-    if (memcmp(escape + 2, "0000", 4) == 0) {
-        memset(escape, NUL_MARK, UNICODE_ESCAPE_LENGTH);
-        reader->has_nul = true;
-    }
-    reader->at += UNICODE_ESCAPE_LENGTH;
-    return true;
-}
-
-static bool scan_string(Reader *reader)
-{
-    const unsigned char *text = (const unsigned char *)reader->text;
-    for (reader->at++;;) {
-        reader->at += json_plain_length(reader->text + reader->at, reader->length - reader->at);
-        size_t at = reader->at;
-        if (text[at] >= 0x80) {
-            reader->at++;
-            continue;
-        }
-        if (text[at] == '"') {
-            reader->at++;
-            return true;
-        }
-        if (text[at] != '\\')
-            return refuse(reader, JSON_FAULT_SYNTAX, at,
-                          at == reader->length ? "the text ends inside a string"
-                                               : "unescaped control character in a string");
-        if (!scan_escape(reader))
-            return false;
-    }
-}
-
-static bool skip_digits(const char **cursor)
-{
-    const char *start = *cursor;
-    while (is_ascii_digit(**cursor))
-        ++*cursor;
-    return *cursor > start;
-}
-
-/* NULL unless a number in JSON's grammar starts here. */
-static const char *end_of_number(const char *cursor, long *exponent)
-{
-    cursor += *cursor == '-';
-    if ((*cursor == '0' && is_ascii_digit(cursor[1])) || !skip_digits(&cursor))
-        return NULL;
-    if (*cursor == '.') {
-        cursor++;
-        if (!skip_digits(&cursor))
-            return NULL;
-    }
-    if (*cursor == 'e' || *cursor == 'E') {
-        cursor += cursor[1] == '+' || cursor[1] == '-' ? 2 : 1;
-        const char *digits = cursor;
-        if (!skip_digits(&cursor))
-            return NULL;
-        *exponent = strtol(digits, NULL, 10);
-    }
-    return *cursor && strchr("+-.eE", *cursor) ? NULL : cursor;
-}
-
-/* Leaves a zero for cJSON, which reads only so many digits. */
-static bool scan_number(Reader *reader)
-{
-    char *start = reader->text + reader->at;
-    long exponent = 0;
-    const char *end = end_of_number(start, &exponent);
-    if (!end)
-        return refuse(reader, JSON_FAULT_SYNTAX, reader->at, "malformed number");
-    size_t length = (size_t)(end - start);
-    Number number;
-    if (length > LONGEST_NUMBER || exponent > LARGEST_EXPONENT ||
-        !number_parse(start, length, &number))
-        return refuse(reader, JSON_FAULT_NUMBER_RANGE, reader->at,
-                      "a number is past the limit of 38 digits and 255 decimal places");
-    PUSH(reader->scratch, reader->numbers, value_number(reader->arena, number));
-    memset(start, ' ', length);
-    *start = '0';
-    reader->at += length;
-    return true;
-}
-
-/* What people and other languages write, and JSON lacks. */
-static const char *foreign_syntax(const char *text)
-{
-    if (*text == ',' && text[1] != '"') {
-        char next = text[1 + strspn(text + 1, " \t\r\n")];
-        return next == ']' || next == '}' ? "JSON allows no comma before a closing bracket" : NULL;
-    }
-    return *text == '/' || *text == '#'   ? "JSON allows no comments"
-           : *text == '\''                ? "JSON's strings take double quotes"
-           : *text == '`'                 ? "a Markdown fence is no part of JSON"
-           : *text == 'N' || *text == 'I' ? "JSON has no None, NaN or Infinity"
-                                          : NULL;
-}
-
-static bool scan(Reader *reader)
-{
-    int64_t depth = 0;
-    size_t latest_string = 0;
-    while (reader->at < reader->length) {
-        char byte = reader->text[reader->at];
-        if (byte == ' ' || byte == '\n' || byte == '\r' || byte == '\t') {
-            reader->at++;
-        } else if (byte == '"') {
-            latest_string = reader->at;
-            if (!scan_string(reader))
-                return false;
-        } else if (byte == '-' || is_ascii_digit(byte)) {
-            if (!scan_number(reader))
-                return false;
-        } else if ((unsigned char)byte < ' ' || (unsigned char)byte > '~') {
-            return refuse(reader, JSON_FAULT_SYNTAX, reader->at, "unexpected character");
-        } else if (foreign_syntax(reader->text + reader->at)) {
-            return refuse(reader, JSON_FAULT_SYNTAX, reader->at,
-                          foreign_syntax(reader->text + reader->at));
-        } else {
-            depth += (byte == '[' || byte == '{') - (byte == ']' || byte == '}');
-            if (depth > DEEPEST)
-                return refuse(reader, JSON_FAULT_TOO_DEEP, reader->at,
-                              "nesting is deeper than the limit of 128");
-            if (byte == ':')
-                PUSH(reader->scratch, reader->keys, latest_string);
-            reader->at++;
-        }
-    }
-    return depth <= 0 || refuse(reader, JSON_FAULT_SYNTAX, reader->length,
-                                "the text ends inside an object or array");
-}
 
 static const Value *convert_string(Reader *reader, const char *decoded)
 {
     size_t length = strlen(decoded);
     char *text = arena_substring(reader->arena, decoded, length);
-    if (reader->has_nul) {
-        for (length = 0; *decoded; decoded += *decoded == NUL_MARK ? UNICODE_ESCAPE_LENGTH : 1)
+    if (reader->scan.nuls.count) {
+        for (length = 0; *decoded; decoded += *decoded == NUL_MARK ? JSON_UNICODE_ESCAPE_LENGTH : 1)
             text[length++] = (char)(*decoded == NUL_MARK ? '\0' : *decoded);
         text[length] = '\0';
     }
@@ -197,73 +38,40 @@ static const Value *convert_array(Reader *reader, const cJSON *array)
 {
     size_t count = (size_t)cJSON_GetArraySize(array);
     Values items = {.items = NEW_ARRAY(reader->arena, const Value *, count)};
-    for (const cJSON *child = array->child; child; child = child->next) {
-        const Value *item = convert(reader, child);
-        if (!item)
-            return NULL;
-        items.items[items.count++] = item;
-    }
+    for (const cJSON *child = array->child; child; child = child->next)
+        items.items[items.count++] = convert(reader, child);
     return value_list(reader->arena, items);
-}
-
-/* `seen` is NULL for an object small enough to search. It stays empty while the keys ascend. */
-static bool is_repeated(Reader *reader, Members earlier, Map *seen, Name name)
-{
-    if (!seen) {
-        EACH (member, earlier)
-            if (member->name == name)
-                return true;
-        return false;
-    }
-    if (!earlier.count || (!seen->count && strcmp(earlier.items[earlier.count - 1].name, name) < 0))
-        return false;
-    for (uint32_t i = seen->count; i < earlier.count; i++)
-        map_put(reader->scratch, seen, earlier.items[i].name, earlier.items[i].name);
-    return map_get(seen, name);
-}
-
-static Name take_key(Reader *reader, const cJSON *node, Members earlier, Map *seen)
-{
-    size_t offset = reader->keys.items[reader->keys_taken++];
-    if (reader->has_nul && strchr(node->string, NUL_MARK)) {
-        refuse(reader, JSON_FAULT_SYNTAX, offset, "a key holds \\u0000");
-        return NULL;
-    }
-    Name name = name_intern(node->string);
-    if (!is_repeated(reader, earlier, seen, name))
-        return name;
-    refuse(reader, JSON_FAULT_REPEATED_KEY, offset, "a key is repeated");
-    reader->fault->key = name;
-    return NULL;
 }
 
 static const Value *convert_object(Reader *reader, const cJSON *object)
 {
     size_t count = (size_t)cJSON_GetArraySize(object);
     Members members = {.items = NEW_ARRAY(reader->arena, Member, count)};
-    Map seen = {0};
     for (const cJSON *child = object->child; child; child = child->next) {
-        Name name = take_key(reader, child, members, count > FEW_KEYS ? &seen : NULL);
-        const Value *value = name ? convert(reader, child) : NULL;
-        if (!value)
-            return NULL;
-        members.items[members.count++] = (Member){name, value};
+        assert(reader->keys_taken < reader->scan.keys.count);
+        Name name = reader->scan.keys.items[reader->keys_taken++];
+        members.items[members.count++] = (Member){name, convert(reader, child)};
     }
     return value_object(reader->arena, members);
 }
 
 static const Value *convert(Reader *reader, const cJSON *node)
 {
-    if (cJSON_IsString(node))
+    switch (node->type) {
+    case cJSON_String:
         return convert_string(reader, node->valuestring);
-    if (cJSON_IsObject(node))
+    case cJSON_Object:
         return convert_object(reader, node);
-    if (cJSON_IsArray(node))
+    case cJSON_Array:
         return convert_array(reader, node);
-    if (!cJSON_IsNumber(node))
-        return cJSON_IsNull(node) ? value_null() : value_bool(cJSON_IsTrue(node));
-    assert(reader->numbers_taken < reader->numbers.count);
-    return reader->numbers.items[reader->numbers_taken++];
+    case cJSON_Number:
+        assert(reader->numbers_taken < reader->scan.numbers.count);
+        return reader->scan.numbers.items[reader->numbers_taken++].value;
+    case cJSON_NULL:
+        return value_null();
+    default:
+        return value_bool(node->type == cJSON_True);
+    }
 }
 
 /* cJSON's hooks take no context, so each thread names the arena that it is parsing into. */
@@ -284,41 +92,69 @@ static void install_hooks(void)
     cJSON_InitHooks(&(cJSON_Hooks){take_node_memory, leave_node_memory});
 }
 
-static const Value *parse_scanned(Reader *reader, size_t start)
+/* With `end`, the text has to end at the NUL that `length` counts. */
+static const cJSON *parse_nodes(Arena *arena, const char *text, size_t length, const char **end)
 {
     static pthread_once_t hooks_once = PTHREAD_ONCE_INIT;
     pthread_once(&hooks_once, install_hooks);
-    const char *text = reader->text + start, *end = text;
-    node_arena = reader->scratch;
-    const cJSON *root = cJSON_ParseWithLengthOpts(text, reader->length - start + 1, &end, true);
+    node_arena = arena;
+    const cJSON *root = cJSON_ParseWithLengthOpts(text, length, end, end != NULL);
     node_arena = NULL;
+    return root;
+}
+
+const char *json_unquote(Arena *arena, const char *quoted, size_t length)
+{
+    return cJSON_GetStringValue(parse_nodes(arena, quoted, length, NULL));
+}
+
+/* A copy with a mark for each NUL, and a zero for each number: cJSON reads only so many digits. */
+static const char *masked(Arena *scratch, const char *bytes, size_t length, const JsonScan *scan)
+{
+    char *text = arena_substring(scratch, bytes, length);
+    EACH (nul, scan->nuls)
+        memset(text + *nul, NUL_MARK, JSON_UNICODE_ESCAPE_LENGTH);
+    EACH (number, scan->numbers) {
+        memset(text + number->offset, ' ', number->length);
+        text[number->offset] = '0';
+    }
+    return text;
+}
+
+static const Value *parse_utf8(Arena *arena, Arena *scratch, const char *bytes, size_t length,
+                               JsonFault *fault)
+{
+    Reader reader = {.arena = arena};
+    if (!json_scan(arena, scratch, bytes, length, &reader.scan, fault))
+        return NULL;
+    size_t start = utf8_bom_length(bytes, length);
+    const char *text = masked(scratch, bytes, length, &reader.scan), *end = text + start;
+    const cJSON *root = parse_nodes(scratch, text + start, length - start + 1, &end);
     if (root)
-        return convert(reader, root);
-    bool is_blank = !text[strspn(text, " \t\r\n")];
-    refuse(reader, JSON_FAULT_SYNTAX, (size_t)(end - reader->text),
-           is_blank ? "the text is empty" : "unexpected character");
+        return convert(&reader, root);
+    bool is_blank = start + strspn(text + start, " \t\r\n") == length;
+    *fault = (JsonFault){JSON_FAULT_SYNTAX, (size_t)(end - text),
+                         is_blank ? "the text is empty" : "unexpected character", NULL};
     return NULL;
 }
 
 const Value *json_parse(Arena *arena, const char *bytes, size_t length, JsonFault *fault)
 {
     JsonFault unwanted;
-    size_t start = utf8_bom_length(bytes, length), invalid = utf8_check(bytes, length);
-    Arena scratch = {0};
-    Reader reader = {.arena = arena,
-                     .scratch = length < SHORT_TEXT ? arena : &scratch,
-                     .length = length,
-                     .at = start,
-                     .fault = fault ? fault : &unwanted};
-    *reader.fault = (JsonFault){0};
+    fault = fault ? fault : &unwanted;
+    *fault = (JsonFault){0};
+    size_t invalid = utf8_check(bytes, length);
     if (invalid < length) {
         bool is_utf16 = !invalid && (unsigned char)bytes[0] >= 0xfe;
-        refuse(&reader, JSON_FAULT_NOT_UTF8, invalid,
-               is_utf16 ? "the text is UTF-16, and JSON must be UTF-8" : "the text is not UTF-8");
+        *fault = (JsonFault){JSON_FAULT_NOT_UTF8, invalid,
+                             is_utf16 ? "the text is UTF-16, and JSON must be UTF-8"
+                                      : "the text is not UTF-8",
+                             NULL};
         return NULL;
     }
-    reader.text = arena_substring(reader.scratch, bytes, length);
-    const Value *root = scan(&reader) ? parse_scanned(&reader, start) : NULL;
+    Arena scratch = {0};
+    const Value *root =
+        parse_utf8(arena, length < SHORT_TEXT ? arena : &scratch, bytes, length, fault);
     arena_free(&scratch);
     return root;
 }
@@ -331,9 +167,7 @@ bool json_parse_file(Arena *arena, JsonFile *file, Failure *failure)
     out_of_memory_names(NULL);
     if (file->root)
         return true;
-    SourceFile source = {.text = file->bytes, .length = file->length};
-    source_index_lines(arena, &source);
-    Position position = source_position(&source, (uint32_t)fault.offset);
+    Position position = text_position(file->bytes, fault.offset);
     return fail_with(failure, "%s:%u:%u: cannot read this JSON: %s%s", file->path, position.line,
                      position.column, fault.message,
                      fault.key ? arena_format(arena, ": `%s`", fault.key) : "");

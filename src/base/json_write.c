@@ -20,23 +20,6 @@ static void write_escape(Text *out, unsigned char byte)
         text_format(out, "\\u%04x", byte);
 }
 
-size_t json_plain_length(const char *text, size_t length)
-{
-    const uint64_t ones = UINT64_MAX / 0xff;
-    size_t at = 0;
-    for (uint64_t word; at + sizeof word <= length; at += sizeof word) {
-        memcpy(&word, text + at, sizeof word);
-        /* Among ASCII bytes, only one that is less than what is subtracted gets its top bit. */
-        uint64_t marks = word | (word - ones * ' ') | ((word ^ ones * '"') - ones) |
-                         ((word ^ ones * '\\') - ones);
-        if (marks & ones * 0x80)
-            break;
-    }
-    while (at < length && (signed char)text[at] >= ' ' && text[at] != '"' && text[at] != '\\')
-        at++;
-    return at;
-}
-
 void json_write_string(Text *out, const char *text, size_t length)
 {
     text_add_char(out, '"');

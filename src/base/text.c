@@ -48,10 +48,19 @@ static bool is_obeyed(uint32_t scalar)
            (scalar >= 0x2028 && scalar <= 0x202e) || (scalar >= 0x2066 && scalar <= 0x2069);
 }
 
+/* A byte below a space borrows, and one above a tilde carries, into its top bit. */
+static bool is_all_printable(uint64_t word)
+{
+    const uint64_t ones = UINT64_MAX / 0xff;
+    return !((word | (word - ones * ' ') | (word + ones)) & ones * 0x80);
+}
+
 void text_add_printable_bytes(Text *text, const char *bytes, size_t length)
 {
     for (const char *end = bytes + length; bytes < end;) {
         const char *plain = bytes;
+        while (end - bytes >= (ptrdiff_t)sizeof(uint64_t) && is_all_printable(bytes_as_word(bytes)))
+            bytes += sizeof(uint64_t);
         while (bytes < end && *bytes >= ' ' && *bytes <= '~')
             bytes++;
         text_add_bytes(text, plain, (size_t)(bytes - plain));

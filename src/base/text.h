@@ -53,6 +53,15 @@ bool string_equal(const char *left, const char *right); /* NULL equals only NULL
 bool string_starts_with(const char *string, const char *prefix);
 bool string_ends_with(const char *string, const char *suffix);
 
+/* Eight bytes, with the first as the lowest. Compilers make one load of it. */
+static inline uint64_t bytes_as_word(const char *text)
+{
+    const unsigned char *bytes = (const unsigned char *)text;
+    return (uint64_t)bytes[0] | (uint64_t)bytes[1] << 8 | (uint64_t)bytes[2] << 16 |
+           (uint64_t)bytes[3] << 24 | (uint64_t)bytes[4] << 32 | (uint64_t)bytes[5] << 40 |
+           (uint64_t)bytes[6] << 48 | (uint64_t)bytes[7] << 56;
+}
+
 static inline bool is_ascii_digit(char character)
 {
     return character >= '0' && character <= '9';

@@ -280,16 +280,14 @@ static const Value *parse(SuiteReader *reader, const char *bytes, size_t length)
     const Value *root = json_parse(reader->arena, bytes, length, &fault);
     if (root)
         return root;
-    size_t line = 1;
-    for (size_t i = 0; i < fault.offset && i < length; i++)
-        line += bytes[i] == '\n';
+    uint32_t line = text_position(bytes, fault.offset).line;
     if (fault.kind == JSON_FAULT_REPEATED_KEY)
-        reader_refuse(reader, "DuplicateKey", "line %zu: `%s` is repeated", line, fault.key);
+        reader_refuse(reader, "DuplicateKey", "line %u: `%s` is repeated", line, fault.key);
     else
         reader_refuse(reader,
                       fault.kind == JSON_FAULT_NUMBER_RANGE ? "InvalidPayloadNumber"
                                                             : "InvalidDocument",
-                      "line %zu: %s", line, fault.message);
+                      "line %u: %s", line, fault.message);
     return NULL;
 }
 

@@ -1,5 +1,6 @@
 #include "support/unit.h"
 
+#include "base/diag.h"
 #include "base/map.h"
 #include "base/name.h"
 #include "base/text.h"
@@ -159,6 +160,41 @@ static void printable_text_holds_no_controls(void **state)
     assert_string_equal(text_string(&text), "é\\u{1b}[2J\\u{a}\\u{2028}\\u{9b}\ufffd😀");
 }
 
+static void a_byte_is_shown_alike_wherever_it_stands(void **state)
+{
+    for (unsigned byte = 0; byte <= UINT8_MAX; byte++) {
+        Text alone = {.arena = *state};
+        text_add_printable_bytes(&alone, &(char){(char)byte}, 1);
+        const char *around = " ~ ~~  ~ ~~~ ~  ~~ ~";
+        for (int at = 0; around[at]; at++) {
+            char *bytes = arena_string(*state, around);
+            bytes[at] = (char)byte;
+            Text text = {.arena = *state};
+            text_add_printable_bytes(&text, bytes, strlen(around));
+            assert_string_equal(
+                text_string(&text),
+                arena_format(*state, "%.*s%s%s", at, around, text_string(&alone), around + at + 1));
+        }
+    }
+}
+
+static void a_position_is_the_same_without_an_index(void **state)
+{
+    Text text = {.arena = *state};
+    text_add(&text, "\ufeff");
+    for (int line = 0; line < 40; line++)
+        text_format(&text, "%*sé%s", line * line % 300, "",
+                    line % 3 ? line % 3 == 1 ? "\r\n" : "\r" : "\n\n");
+    SourceFile file = {.text = text_string(&text), .length = text.length};
+    source_index_lines(*state, &file);
+    for (uint32_t offset = 3; offset <= file.length; offset++) {
+        assert_int_equal(text_position(file.text, offset).line,
+                         source_position(&file, offset).line);
+        assert_int_equal(text_position(file.text, offset).column,
+                         source_position(&file, offset).column);
+    }
+}
+
 static void utf8_is_checked_strictly(void **state)
 {
     const char *invalid[] = {"\x80",         "\xc0\x80",         "\xe0\x80\x80",
@@ -186,6 +222,8 @@ int main(void)
         ARENA_TEST(only_near_names_are_suggested),
         ARENA_TEST(text_grows_and_may_be_added_to_itself),
         ARENA_TEST(printable_text_holds_no_controls),
+        ARENA_TEST(a_byte_is_shown_alike_wherever_it_stands),
+        ARENA_TEST(a_position_is_the_same_without_an_index),
         ARENA_TEST(utf8_is_checked_strictly),
     };
     return cmocka_run_group_tests(tests, NULL, NULL);
