@@ -1,14 +1,22 @@
 #include "audit/audit.h"
 
+#include "base/threads.h"
 #include "model/print.h"
 
 #include <stdlib.h>
+
+/* For what is done once, before the mutants. */
+static unsigned preparing_jobs(const AuditRequest *request)
+{
+    enum { OUTCOMES_PER_THREAD = 32 };
+    return threads_worthwhile(request->jobs, request->spec->outcomes.count, OUTCOMES_PER_THREAD);
+}
 
 Audit *audit_plan(Arena *arena, AuditRequest request)
 {
     Audit *audit = NEW(arena, Audit);
     *audit = (Audit){arena, request, {.spec = request.spec}, .result = NEW(arena, AuditResult)};
-    audit->sites = mutate_sites(arena, request.spec, request.classes, request.jobs);
+    audit->sites = mutate_sites(arena, request.spec, request.classes, preparing_jobs(&request));
     AuditResult *result = audit->result;
     result->system = request.spec->system;
     result->version = request.spec->version;
@@ -164,22 +172,23 @@ void audit_prepare(Audit *audit)
 {
     Arena *arena = audit->arena;
     const AuditRequest *request = &audit->request;
+    unsigned jobs = preparing_jobs(request);
     audit_list(audit);
     audit->prover = prover_new(audit->arena, audit->request.spec);
     SynthOptions options = {.component = request->component,
                             .max_version = request->max_version,
                             .omits_denials = !selects_grants(request->classes),
                             .is_reusable = !request->forgoes_reuse && !request->scored_suite};
-    audit->synthesis = synth_suite(arena, &audit->original, options, request->jobs);
+    audit->synthesis = synth_suite(arena, &audit->original, options, jobs);
     const Suite *synthesized = &audit->synthesis->suite;
     audit->suite = suite_with_authored(
         arena, request->scored_suite ? request->scored_suite : synthesized, request->authored);
     audit->run_options.events = synthesized->events;
-    audit->watch = audit->synthesized = watch_scenarios(
-        arena, request->spec, audit->suite.scenarios, audit->run_options, request->jobs);
+    audit->watch = audit->synthesized =
+        watch_scenarios(arena, request->spec, audit->suite.scenarios, audit->run_options, jobs);
     if (request->scored_suite)
-        audit->synthesized = watch_scenarios(arena, request->spec, synthesized->scenarios,
-                                             audit->run_options, request->jobs);
+        audit->synthesized =
+            watch_scenarios(arena, request->spec, synthesized->scenarios, audit->run_options, jobs);
     else
         audit->refusals = audit->synthesis->refusals;
     audit->on_original = memo_new(arena);

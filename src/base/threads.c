@@ -49,6 +49,11 @@ unsigned threads_available(void)
     return cores > 0 ? (unsigned)cores : 1;
 }
 
+unsigned threads_worthwhile(unsigned jobs, size_t size, size_t share)
+{
+    return size / share < jobs ? 1 + (unsigned)(size / share) : jobs;
+}
+
 /* Under a cap on address space, threads may reserve a quarter of it. Each takes its stack, and the
  * 64 MiB that the C library sets aside for its allocations. */
 static size_t threads_affordable(size_t wanted)

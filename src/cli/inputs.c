@@ -13,7 +13,7 @@ const Spec *input_spec(Cli *cli)
 {
     const char *path = input_path(cli);
     Diags diags = {.arena = cli->arena};
-    const Spec *spec = load_spec(cli->arena, path, &diags);
+    const Spec *spec = load_spec(cli->arena, path, cli_jobs(cli), &diags);
     /* Advice on a valid specification is for `validate`; elsewhere it would bury the findings. */
     Diags shown = {.arena = cli->arena};
     EACH (diag, diags.list)

@@ -120,8 +120,8 @@ bool git_load_spec(Arena *arena, const char *path, const char *commit, const Spe
     cleanup_add(into);
     bool is_extracted = extract(arena, spec_folder(arena, path), only, commit, into, failure);
     if (is_extracted)
-        *past =
-            load_spec(arena, only ? path_join(arena, into, only) : into, &(Diags){.arena = arena});
+        *past = load_spec(arena, only ? path_join(arena, into, only) : into, 1,
+                          &(Diags){.arena = arena});
     bool is_tidy = folder_remove(into, failure);
     cleanup_forget(into);
     return is_extracted && is_tidy;

@@ -2,6 +2,7 @@
 #include "load/load.h"
 
 #include "base/file.h"
+#include "base/threads.h"
 #include "check/check.h"
 #include "load/files.h"
 #include "load/scope.h"
@@ -139,7 +140,28 @@ static bool is_another_document(const Yaml *root)
            (format && format->kind == YAML_TEXT && string_starts_with(format->text, "specmut-"));
 }
 
-const Spec *load_spec(Arena *arena, const char *path, Diags *diags)
+enum { FILES_PER_THREAD = 8 };
+
+typedef struct FileReading {
+    Arena arena;
+    const char *path;
+    const char *relative;
+    Diags diags;
+    const Yaml *root;
+} FileReading;
+
+static void read_file(void *context, unsigned worker, size_t index)
+{
+    (void)worker;
+    FileReading *file = &((FileReading *)context)[index];
+    /* A thread's own, since neighbours in the array share cache lines. */
+    Arena arena = {0};
+    file->diags.arena = &arena;
+    file->root = yaml_read_file(&arena, file->path, file->relative, &file->diags);
+    file->arena = arena;
+}
+
+const Spec *load_spec(Arena *arena, const char *path, unsigned jobs, Diags *diags)
 {
     Diags before = *diags;
     Nodes roots = {0};
@@ -152,11 +174,19 @@ const Spec *load_spec(Arena *arena, const char *path, Diags *diags)
     bool was_scanned = false;
     if (!files_of_folder(arena, path, &relatives, &was_scanned, diags))
         return NULL;
-    EACH (relative, relatives) {
-        const Yaml *root =
-            yaml_read_file(arena, path_join(arena, path, *relative), *relative, diags);
-        if (!was_scanned || !is_another_document(root))
-            PUSH(arena, roots, root);
+    LIST(FileReading) files = {0};
+    EACH (relative, relatives)
+        PUSH(arena, files,
+             (FileReading){.path = path_join(arena, path, *relative), .relative = *relative});
+    threads_for_each(threads_worthwhile(jobs, files.count, FILES_PER_THREAD), files.count,
+                     read_file, files.items);
+    EACH (file, files) {
+        arena_adopt(arena, &file->arena);
+        EACH (diag, file->diags.list)
+            PUSH(diags->arena, diags->list, *diag);
+        diags->error_count += file->diags.error_count;
+        if (!was_scanned || !is_another_document(file->root))
+            PUSH(arena, roots, file->root);
     }
     return load_roots(arena, roots, before, diags);
 }

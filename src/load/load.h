@@ -4,7 +4,7 @@
 #include "model/model.h"
 
 /* `path` is a file or a folder. NULL after any error; every error is reported in one pass. */
-const Spec *load_spec(Arena *arena, const char *path, Diags *diags);
+const Spec *load_spec(Arena *arena, const char *path, unsigned jobs, Diags *diags);
 
 /* A file's bytes, for a specification that is not on disk as it stands: a past revision, an
  * edited copy, or a test's. */

@@ -82,7 +82,7 @@ int main(int count, char **arguments)
 {
     Arena arena = {0};
     const Spec *spec =
-        count > 1 ? load_spec(&arena, arguments[1], &(Diags){.arena = &arena}) : NULL;
+        count > 1 ? load_spec(&arena, arguments[1], 1, &(Diags){.arena = &arena}) : NULL;
     if (spec)
         print_job(&arena, spec, count > 2);
     else

@@ -39,7 +39,7 @@ emit_and_collect() {
     rm -r "$scratch/emission"
 }
 
-for shape in domains:50 fields:8 refusals:6 lifecycle:6 chain:3 actors:4 events:120; do
+for shape in domains:250 fields:8 refusals:6 lifecycle:6 chain:3 actors:4 events:120; do
     python3 tests/bench/shapes.py "${shape%:*}" "${shape#*:}" "$scratch/shapes/${shape%:*}"
 done
 

@@ -64,8 +64,8 @@ const Spec *fuzz_spec(const char *name)
     Arena *arena = &fixture_arena;
     const Spec *spec = map_get_string(&fixtures, name);
     return spec ? spec
-                : keep_fixture(
-                      name, load_spec(arena, fuzz_fixture(arena, name), &(Diags){.arena = arena}));
+                : keep_fixture(name, load_spec(arena, fuzz_fixture(arena, name), 1,
+                                               &(Diags){.arena = arena}));
 }
 
 const Suite *fuzz_suite(const char *name)

@@ -19,7 +19,7 @@
 static Audit *survivor(Arena *arena)
 {
     const char *path = unit_file(arena, unit_folder(arena), "system.yaml", SPEC);
-    AuditRequest request = {.spec = load_spec(arena, path, &(Diags){.arena = arena}), .jobs = 1};
+    AuditRequest request = {.spec = load_spec(arena, path, 1, &(Diags){.arena = arena}), .jobs = 1};
     assert_non_null(request.spec);
     PUSH(arena, request.classes, mutation_class_find("guard-negate"));
     Audit *audit = audit_plan(arena, request);

@@ -16,7 +16,7 @@ static const char *folder_with_system(Arena *arena)
 static const char *refusal_of(Arena *arena, const char *path)
 {
     Diags diags = {.arena = arena};
-    assert_null(load_spec(arena, path, &diags));
+    assert_null(load_spec(arena, path, 1, &diags));
     return diags_as_text(&diags);
 }
 

@@ -32,7 +32,7 @@ const Spec *spec_from_text(Arena *arena, const char *yaml)
 const Spec *spec_from_path(Arena *arena, const char *path)
 {
     Diags diags = {.arena = arena};
-    return loaded_or_fail(load_spec(arena, path, &diags), &diags);
+    return loaded_or_fail(load_spec(arena, path, 1, &diags), &diags);
 }
 
 static const char *path_or_skip(Arena *arena, const char *folder, const char *name)
