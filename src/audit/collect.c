@@ -274,7 +274,7 @@ bool collect_mutants(Collection *collection, AuditRefusal *refusal)
     collecting.packed[0].outcomes = collection->baseline->run.outcomes;
     workers_perform(arena, (Work){collection->jobs, suite_count,
                                   emission->is_pack ? collect_packed_suite : collect_whole_mutant,
-                                  &collecting, collection->progress, "report(s)"});
+                                  &collecting, collection->progress, .noun = "report(s)"});
     for (uint32_t i = 0; i < suite_count; i++)
         if (collecting.altered[i])
             return fail_with(&refusal->failure, "%s", collecting.altered[i]);

@@ -11,6 +11,8 @@ typedef struct Directing {
     ScenarioStatuses outcomes;
     const Baseline *baseline;
     Indexes order; /* of the mutants */
+    Evidence *
+        *evidence; /* in that order, while a mutant is under way; NULL if there is none to score */
 } Directing;
 
 const char *target_label(Arena *arena, const Target *target)
@@ -81,19 +83,26 @@ static Indexes in_source_order(Audit *audit)
     return order;
 }
 
-static void audit_mutant(void *context, Worker *worker, size_t turn)
+static void examine(void *context, Worker *worker, size_t turn)
 {
     Directing *directing = context;
-    uint32_t index = directing->order.items[turn];
-    Examination examination;
-    if (!examine_mutant(directing->audit, worker, index, &examination))
+    Examination *examination = NEW(&worker->item, Examination);
+    if (examine_mutant(directing->audit, worker, directing->order.items[turn], examination))
+        directing->evidence[turn] = &examination->evidence;
+}
+
+static void try_and_score(void *context, Worker *worker, size_t turn)
+{
+    Directing *directing = context;
+    Evidence *evidence = directing->evidence[turn];
+    if (!evidence)
         return;
     if (directing->targets.count)
-        EACH (trial, examination.evidence.trials)
+        EACH (trial, evidence->trials)
             if (!trial->is_fixed && baseline_admits(directing->baseline, trial->scenario))
                 trial->observed = ask_target(directing, worker, trial->body, trial->observed);
-    score_mutant(&worker->keep, &worker->item, directing->baseline, &examination.evidence,
-                 &directing->audit->result->mutants.items[index]);
+    score_mutant(&worker->keep, &worker->item, directing->baseline, evidence,
+                 &directing->audit->result->mutants.items[directing->order.items[turn]]);
 }
 
 static bool run_and_score(Directing *directing, AuditRefusal *refusal)
@@ -107,13 +116,14 @@ static bool run_and_score(Directing *directing, AuditRefusal *refusal)
     /* The interpreter has run the baseline already, so there is nothing to wait for. */
     Progress progress = is_interpreted ? (Progress){0} : audit->request.progress;
     workers_perform(audit->arena, (Work){jobs, count, run_baseline_scenario, directing, progress,
-                                         "baseline scenario(s)"});
+                                         .noun = "baseline scenario(s)"});
     directing->baseline = baseline_admit(
         audit->arena, audit_baseline_run(audit, directing->outcomes), audit->result, refusal);
     if (!directing->baseline)
         return false;
-    workers_perform(audit->arena, (Work){jobs, audit->mutants.count, audit_mutant, directing,
-                                         audit->request.progress, "mutant(s)"});
+    directing->evidence = NEW_ARRAY(audit->arena, Evidence *, audit->mutants.count);
+    workers_perform(audit->arena, (Work){jobs, audit->mutants.count, try_and_score, directing,
+                                         audit->request.progress, "mutant(s)", examine});
     return true;
 }
 

@@ -250,7 +250,7 @@ SuiteEmission *audit_emit_suites(Audit *audit, const char *folder, bool as_pack,
     if (!as_pack)
         emitting.spelled = spelled_baseline(audit);
     workers_perform(arena, (Work){audit->request.jobs, audit->mutants.count, emit_mutant, &emitting,
-                                  audit->request.progress, "mutant(s)"});
+                                  audit->request.progress, .noun = "mutant(s)"});
     if (as_pack)
         emit_pack(&emitting);
     const char *trouble = atomic_load(&emitting.trouble);

@@ -177,7 +177,7 @@ static bool run_and_collect(Running *running, AuditRefusal *refusal)
     running->limit_ms = command_limit_ms(baseline.milliseconds, COMMAND_LEAST_LIMIT_MS);
     workers_perform(audit->arena,
                     (Work){running->route.jobs, emission->packed.count, run_packed_suite, running,
-                           audit->request.progress, "suite(s)"});
+                           audit->request.progress, .noun = "suite(s)"});
     return collect_mutants(&collection, refusal);
 }
 

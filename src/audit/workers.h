@@ -6,9 +6,9 @@
 typedef struct Worker {
     unsigned index;
     Arena keep;     /* joins the run's arena when the work is done */
-    Arena item;     /* reset before each item */
+    Arena item;     /* lasts until the item is performed */
     Arena scenario; /* for one scenario's run */
-    Bench bench;    /* tidied before each item */
+    Bench bench;    /* tidied when `item` is reset */
     char gap[128];  /* so that no two workers write to one cache line */
 } Worker;
 
@@ -25,6 +25,9 @@ typedef struct Work {
     void *context;
     Progress progress;
     const char *noun; /* of the items, for the progress */
+    /* May be NULL. It comes before `perform`, on the same worker, and for several items at a time:
+     * where `perform` waits for another process, each wait leaves the processor's caches cold. */
+    void (*prepare)(void *context, Worker *worker, size_t index);
 } Work;
 
 void workers_perform(Arena *arena, Work work);

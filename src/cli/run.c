@@ -156,7 +156,8 @@ static bool run_all(SuiteRunning *running)
     workers_perform(cli->arena,
                     (Work){running->open.targets.count ? running->open.targets.count : jobs, count,
                            run_one, running,
-                           traces ? (Progress){0} : progress_on_stderr(cli->arena), "scenario(s)"});
+                           traces ? (Progress){0} : progress_on_stderr(cli->arena),
+                           .noun = "scenario(s)"});
     return true;
 }
 

@@ -237,10 +237,10 @@ static bool run_stage(const Checks *checks, const Stage *stage, Audit *audit, Fa
     for (uint32_t i = 0; i < audit->result->mutants.count; i++)
         if (is_alive(&audit->result->mutants.items[i]))
             PUSH(checks->arena, checking.alive, i);
-    workers_perform(checks->arena,
-                    (Work){stage->jobs, checking.alive.count, check_item, &checking,
-                           audit->request.progress,
-                           stage->is_gate ? "mutant(s) at the gates" : "mutant(s) in the tests"});
+    workers_perform(
+        checks->arena,
+        (Work){stage->jobs, checking.alive.count, check_item, &checking, audit->request.progress,
+               .noun = stage->is_gate ? "mutant(s) at the gates" : "mutant(s) in the tests"});
     const char *trouble = atomic_load(&checking.trouble);
     return !trouble || fail_with(failure, "%s", trouble);
 }
