@@ -360,9 +360,18 @@ static void hash_reference(Hash *hash, const Reference *reference)
     hash_string(hash, reference->name);
     if (reference->kind == REFERENCE_INSTANCE)
         return;
-    hash_word(hash, reference->field ? name_hash(reference->field) : 0);
-    hash_word(hash, (uint64_t)reference->seconds);
+    hash_pair(hash, reference->field ? name_hash(reference->field) : 0,
+              (uint64_t)reference->seconds);
     value_hash(hash, reference->detail);
+}
+
+static void hash_number(Hash *hash, uint64_t head, Number number)
+{
+    bool is_wide = number.units != (int64_t)number.units;
+    hash_pair(hash, head | (uint64_t)number.scale << 16 | (uint64_t)is_wide << 15,
+              (uint64_t)number.units);
+    if (is_wide)
+        hash_word(hash, (uint64_t)(number.units >> 64));
 }
 
 void value_hash(Hash *hash, const Value *value)
@@ -372,33 +381,29 @@ void value_hash(Hash *hash, const Value *value)
     uint64_t head = value->kind | (uint64_t)value->origin << 8;
     if (has_serial(value))
         head |= (uint64_t)value->serial << 32;
-    if (value->kind == VALUE_NUMBER)
-        head |= (uint64_t)value->number.scale << 16;
-    if (value->kind == VALUE_REFERENCE)
-        head |= (uint64_t)value->reference->kind << 16;
-    hash_word(hash, head);
     switch ((ValueKind)value->kind) {
     case VALUE_NULL:
-        break;
     case VALUE_BOOL:
-        hash_word(hash, value->truth);
+        hash_pair(hash, head, value->kind == VALUE_BOOL && value->truth);
         break;
     case VALUE_NUMBER:
-        hash_word(hash, (uint64_t)value->number.units);
-        hash_word(hash, (uint64_t)(value->number.units >> 64));
+        hash_number(hash, head, value->number);
         break;
     case VALUE_TEXT:
+        hash_word(hash, head);
         hash_bytes(hash, value->text, value->length);
         break;
     case VALUE_LIST:
-        hash_word(hash, value->list.count);
+        hash_pair(hash, head, value->list.count);
         EACH (item, value->list)
             value_hash(hash, *item);
         break;
     case VALUE_OBJECT:
+        hash_word(hash, head);
         hash_members(hash, value->object);
         break;
     case VALUE_REFERENCE:
+        hash_pair(hash, head, value->reference->kind);
         hash_reference(hash, value->reference);
         break;
     }

@@ -54,7 +54,7 @@ static Truth related_holds(const Model *model, const Env *env, const Outcome *ou
                            const RelatedTest *test, bool subject_is_open)
 {
     PathReading reference = eval_reading(env, test->via.path);
-    if (reference.is_unwritten || (subject_is_open && test->via.path->root != ROOT_INPUT))
+    if (reference.lack == LACK_UNWRITTEN || (subject_is_open && test->via.path->root != ROOT_INPUT))
         return TRUTH_UNKNOWN;
     if (!reference.value)
         return TRUTH_FALSE;

@@ -125,7 +125,7 @@ static const Value *related_value(Execution *execution, const Source *source)
     Env env = execution->env;
     EACH (hop, source->hops) {
         PathReading reference = eval_reading(&env, hop->path);
-        if (!reference.value && !reference.is_unwritten)
+        if (!reference.value && reference.lack != LACK_UNWRITTEN)
             return value_null();
         if (row_lookup(env.store, hop->entity, reference.value, &env.row) != TRUTH_TRUE)
             return no_value(execution, "a related value's reference names no known row");

@@ -54,9 +54,9 @@ static Truths joined(bool is_all, Truths so_far, Truths child)
 /* What a test gives when this reading has no value. */
 static Truths without_value(PathReading reading)
 {
-    if (reading.lacks_attribute)
+    if (reading.lack == LACK_ATTRIBUTE)
         return IS_FALSE;
-    return reading.is_unwritten ? IS_ANYTHING : IS_UNKNOWN;
+    return reading.lack == LACK_UNWRITTEN ? IS_ANYTHING : IS_UNKNOWN;
 }
 
 static Truths unless_absent(const Value *value, Truths truths)
@@ -246,7 +246,7 @@ static Truths test_pair(const Env *env, const Pred *pred)
 {
     PathReading left = read_operand(env, &pred->left);
     PathReading right = read_operand(env, &pred->right);
-    if (!left.value && !left.is_unwritten)
+    if (!left.value && left.lack != LACK_UNWRITTEN)
         return without_value(left);
     if (!right.value)
         return without_value(right);

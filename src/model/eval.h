@@ -40,10 +40,15 @@ typedef struct Env {
     const Value *now; /* a timestamp, of ORIGIN_CLOCK in synthesis; NULL without a clock */
 } Env;
 
+typedef enum Lack {
+    LACK_PLAIN,
+    LACK_UNWRITTEN, /* nothing wrote a required field */
+    LACK_ATTRIBUTE, /* the variant does not have that attribute */
+} Lack;
+
 typedef struct PathReading {
-    const Value *value;   /* NULL where there is none */
-    bool is_unwritten;    /* because nothing wrote a required field */
-    bool lacks_attribute; /* because the variant does not have that attribute */
+    const Value *value; /* NULL where there is none */
+    Lack lack;          /* why */
 } PathReading;
 
 PathReading eval_reading(const Env *env, const Path *path);

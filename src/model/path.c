@@ -12,7 +12,8 @@ static inline PathReading read_slot(const Row *row, uint32_t slot)
     const Value *value = row->slots[slot];
     return (PathReading){
         .value = value,
-        .is_unwritten = !value && !type_is_optional(row->entity->slots.items[slot].type),
+        .lack = !value && !type_is_optional(row->entity->slots.items[slot].type) ? LACK_UNWRITTEN
+                                                                                 : LACK_PLAIN,
     };
 }
 
@@ -29,7 +30,7 @@ static inline PathReading read_member(const Value *record, Name head)
     return (PathReading){.value = head ? value_member(record, head) : record};
 }
 
-static PathReading read_head(const Env *env, const Path *path)
+static inline PathReading read_head(const Env *env, const Path *path)
 {
     switch (path->root) {
     case ROOT_INPUT:
@@ -74,7 +75,8 @@ static PathReading read_attribute(const Type *type, const Value *value, Name att
 {
     const Variant *variant = value->kind == VALUE_TEXT ? type_variant(type, value->text) : NULL;
     const Value *found = variant ? value_member(variant->attributes, attribute) : NULL;
-    return (PathReading){.value = found, .lacks_attribute = value_is_absent(found)};
+    return (PathReading){.value = found,
+                         .lack = value_is_absent(found) ? LACK_ATTRIBUTE : LACK_PLAIN};
 }
 
 /* `type` is that of `value`. */
@@ -127,9 +129,10 @@ static const Value *open_part(Arena *arena, const Value *whole, const Segment *s
     return value_open(arena, stand_in, recipe, may_be_absent);
 }
 
-PathReading eval_reading(const Env *env, const Path *path)
+/* Apart, so that the usual path, which has no segments, sets up nothing for them. */
+__attribute__((noinline)) static PathReading read_segments(const Env *env, const Path *path,
+                                                           PathReading reading)
 {
-    PathReading reading = read_head(env, path);
     const Type *type = path->head_type;
     EACH (segment, path->segments) {
         const Value *whole = reading.value;
@@ -140,6 +143,14 @@ PathReading eval_reading(const Env *env, const Path *path)
             reading = (PathReading){.value = open_part(env->arena, whole, segment, reading.value)};
         type = segment->type;
     }
+    return reading;
+}
+
+PathReading eval_reading(const Env *env, const Path *path)
+{
+    PathReading reading = read_head(env, path);
+    if (path->segments.count)
+        reading = read_segments(env, path, reading);
     if (value_is_surely_absent(reading.value))
         reading.value = NULL;
     return reading;

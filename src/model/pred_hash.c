@@ -1,33 +1,31 @@
 #include "model/pred.h"
 
-static void hash_address(Hash *hash, const void *address)
+static void hash_addresses(Hash *hash, const void *first, const void *second)
 {
-    hash_word(hash, (uintptr_t)address);
+    hash_pair(hash, (uintptr_t)first, (uintptr_t)second);
 }
 
 void segment_hash(Hash *hash, const Segment *segment)
 {
-    hash_word(hash, segment->kind | (uint64_t)segment->index << 32);
-    hash_address(hash, segment->name);
-    hash_address(hash, segment->entity);
-    hash_address(hash, segment->type);
+    hash_pair(hash, segment->kind | (uint64_t)segment->index << 32, (uintptr_t)segment->name);
+    hash_addresses(hash, segment->entity, segment->type);
 }
 
 static void path_hash(Hash *hash, const Path *path)
 {
-    hash_word(hash, path->root | path->segments.count << 8 | (uint64_t)path->index << 32);
-    hash_address(hash, path->head);
-    hash_address(hash, path->head_type);
-    hash_address(hash, path->type);
+    hash_pair(hash, path->root | path->segments.count << 8 | (uint64_t)path->index << 32,
+              (uintptr_t)path->head);
+    hash_addresses(hash, path->head_type, path->type);
     EACH (segment, path->segments)
         segment_hash(hash, segment);
 }
 
 static void expr_hash(Hash *hash, const Expr *expr)
 {
-    hash_word(hash, expr->kind | expr->rounding << 8 | !expr->literal << 16 | !expr->path << 17 |
-                        !expr->left << 18 | !expr->right << 19 | (uint64_t)expr->places << 32);
-    hash_address(hash, expr->type);
+    hash_pair(hash,
+              expr->kind | expr->rounding << 8 | !expr->literal << 16 | !expr->path << 17 |
+                  !expr->left << 18 | !expr->right << 19 | (uint64_t)expr->places << 32,
+              (uintptr_t)expr->type);
     if (expr->literal)
         value_hash(hash, expr->literal);
     if (expr->path)
@@ -45,7 +43,7 @@ static uint64_t operand_layout(const Operand *operand)
            !operand->offset << 7;
 }
 
-static void operand_hash(Hash *hash, const Operand *operand)
+static inline void operand_hash(Hash *hash, const Operand *operand)
 {
     if (operand->literal)
         value_hash(hash, operand->literal);
@@ -66,10 +64,8 @@ void pred_hash(Hash *hash, const Pred *pred)
                         (uint64_t)pred->children.count << 32);
     operand_hash(hash, &pred->left);
     operand_hash(hash, &pred->right);
-    if (pred->binder) {
-        hash_address(hash, pred->binder);
-        hash_address(hash, pred->over_rows);
-    }
+    if (pred->binder)
+        hash_addresses(hash, pred->binder, pred->over_rows);
     if (pred->kind == PRED_WINDOW)
         hash_word(hash, pred->window.days | (uint64_t)pred->window.from << 16 |
                             (uint64_t)pred->window.to << 32 |

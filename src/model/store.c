@@ -78,8 +78,12 @@ Rows store_rows(Store store, const Entity *entity)
 {
     if (!store.rows.count)
         return (Rows){0};
-    uint32_t first = rank_of(store, entity->index, 0);
-    uint32_t count = rank_of(store, entity->index + 1, 0) - first;
+    uint32_t first = 0, end = store.rows.count;
+    if (store.rows.items[first]->entity != entity)
+        first = rank_of(store, entity->index, 0);
+    if (store.rows.items[end - 1]->entity != entity)
+        end = rank_of(store, entity->index + 1, 0);
+    uint32_t count = end - first;
     return (Rows){.items = store.rows.items + first, .count = count, .capacity = count};
 }
 

@@ -101,16 +101,24 @@ const Formula *formula_any(Solver *solver, Formulas formulas)
     return formula_at_least(solver, formulas, 1);
 }
 
+/* Most pairs that a planner joins hold a constant. */
+static const Formula *join_pair(Solver *solver, const Formula *left, const Formula *right,
+                                bool is_all)
+{
+    const Formula *neutral = formula_constant(is_all), *pair[] = {left, right};
+    if (left == neutral || right == neutral)
+        return pair[left == neutral];
+    return formula_at_least(solver, (Formulas){pair, 2, 2}, is_all ? 2 : 1);
+}
+
 const Formula *formula_and(Solver *solver, const Formula *left, const Formula *right)
 {
-    const Formula *pair[] = {left, right};
-    return formula_all(solver, (Formulas){pair, 2, 2});
+    return join_pair(solver, left, right, true);
 }
 
 const Formula *formula_or(Solver *solver, const Formula *left, const Formula *right)
 {
-    const Formula *pair[] = {left, right};
-    return formula_any(solver, (Formulas){pair, 2, 2});
+    return join_pair(solver, left, right, false);
 }
 
 static const Pred *pred_later(Arena *arena, const Pred *pred, int64_t seconds)

@@ -158,7 +158,7 @@ Symbol *symbol_step(Lowering *lowering, Symbol *symbol, const Segment *segment)
             return symbol;
         PathReading reading = value_step(lowering->arena, symbol->type, symbol->value, segment);
         Symbol *part = symbol_constant(lowering, segment->type, reading.value);
-        part->lacks_attribute = reading.lacks_attribute;
+        part->lacks_attribute = reading.lack == LACK_ATTRIBUTE;
         part->whole = symbol;
         part->step = step_of(segment->kind, segment->index);
         return part;

@@ -4,9 +4,9 @@
 #include <stdlib.h>
 #include <string.h>
 
-static void hash_name(Hash *hash, Name name)
+static uint64_t hash_of(Name name)
 {
-    hash_word(hash, name ? name_hash(name) : 0);
+    return name ? name_hash(name) : 0;
 }
 
 static void hash_expectation(Hash *hash, const Expectation *expectation)
@@ -17,42 +17,34 @@ static void hash_expectation(Hash *hash, const Expectation *expectation)
         value_hash(hash, expectation->fields);
     if (expectation->document)
         value_hash(hash, expectation->document);
-    if (expectation->kind == EXPECT_COUNTS) {
-        hash_word(hash, (uint64_t)expectation->at_least);
-        hash_word(hash, (uint64_t)expectation->at_most);
-    }
+    if (expectation->kind == EXPECT_COUNTS)
+        hash_pair(hash, (uint64_t)expectation->at_least, (uint64_t)expectation->at_most);
     if (expectation->kind == EXPECT_AT)
         hash_word(hash, (uint64_t)expectation->position);
-    EACH (key, expectation->order) {
-        hash_name(hash, key->name);
-        hash_word(hash, key->descends);
-    }
+    EACH (key, expectation->order)
+        hash_pair(hash, hash_of(key->name), key->descends);
 }
 
-/* Each member that is there sets a bit of the last word, so that an absent one costs nothing. */
-static uint64_t take_name(Hash *hash, uint64_t layout, Name name)
+/* Each member that is there sets a bit of the first word, so that an absent one costs nothing. */
+static uint64_t layout_of(const Step *step)
 {
-    if (name)
-        hash_name(hash, name);
-    return layout << 1 | (name != NULL);
-}
-
-static uint64_t take_value(Hash *hash, uint64_t layout, const Value *value)
-{
-    if (value)
-        value_hash(hash, value);
-    return layout << 1 | (value != NULL);
+    return (uint64_t)step->names.count << 32 | step->kind << 10 | step->flag << 9 |
+           !step->qualifier << 8 | !step->entity << 7 | !step->values << 6 | !step->extra << 5 |
+           !step->detail << 4 | !step->instance << 3 | !step->shape << 2 | !step->expectation << 1 |
+           !step->number;
 }
 
 void step_hash(Hash *hash, const Step *step)
 {
-    uint64_t layout = (uint64_t)step->names.count << 8 | step->kind;
-    layout = take_name(hash, layout, step->subject);
-    layout = take_name(hash, layout, step->qualifier);
-    layout = take_name(hash, layout, step->entity);
-    layout = take_value(hash, layout, step->values);
-    layout = take_value(hash, layout, step->extra);
-    layout = take_value(hash, layout, step->detail);
+    hash_pair(hash, layout_of(step), hash_of(step->subject));
+    if (step->qualifier || step->entity)
+        hash_pair(hash, hash_of(step->qualifier), hash_of(step->entity));
+    if (step->values)
+        value_hash(hash, step->values);
+    if (step->extra)
+        value_hash(hash, step->extra);
+    if (step->detail)
+        value_hash(hash, step->detail);
     if (step->instance)
         hash_string(hash, step->instance);
     if (step->shape)
@@ -62,9 +54,7 @@ void step_hash(Hash *hash, const Step *step)
     if (step->number)
         hash_word(hash, (uint64_t)step->number);
     EACH (name, step->names)
-        hash_name(hash, *name);
-    hash_word(hash, layout << 5 | step->flag << 4 | !step->instance << 3 | !step->shape << 2 |
-                        !step->expectation << 1 | !step->number);
+        hash_word(hash, name_hash(*name));
 }
 
 void scenario_seal(Scenario *scenario)
