@@ -51,11 +51,11 @@ static void expect_invocation(Script *script, const Trigger *trigger, uint32_t c
             script_claim(script, &claims, mapping->target, value, false);
         }
     }
-    script_add(script, (Step){.kind = STEP_EXPECT_INVOCATION,
-                              .subject = binding->command->name,
-                              .qualifier = binding->name,
-                              .values = value_object(work->arena, claims),
-                              .number = is_first ? count : 0});
+    *script_add(script) = (Step){.kind = STEP_EXPECT_INVOCATION,
+                                 .subject = binding->command->name,
+                                 .qualifier = binding->name,
+                                 .values = value_object(work->arena, claims),
+                                 .number = is_first ? count : 0};
 }
 
 /* What the command emits when it succeeds, and what a policy could publish in its place. */
@@ -114,7 +114,7 @@ static void write_delivery(Work *work, const Trigger *trigger)
         return;
     }
     Script script = trigger->script;
-    script_add(&script, (Step){.kind = STEP_REDELIVER_EVENT, .subject = binding->event->name});
+    *script_add(&script) = (Step){.kind = STEP_REDELIVER_EVENT, .subject = binding->event->name};
     await_consequences(&script, trigger->dispatch);
     expect_invocation(&script, trigger, 0);
     finish_clause(&script, binding, "delivery", "still has its effect when its event comes twice");
@@ -300,9 +300,9 @@ static void write_condition(Work *work, const Unit *unit)
         return;
     }
     hear_near_misses(&hearing);
-    script_add(&hearing.script, (Step){.kind = STEP_EXPECT_NO_INVOCATION,
-                                       .subject = binding->command->name,
-                                       .qualifier = binding->name});
+    *script_add(&hearing.script) = (Step){.kind = STEP_EXPECT_NO_INVOCATION,
+                                          .subject = binding->command->name,
+                                          .qualifier = binding->name};
     finish_clause(&hearing.script, binding, "condition-false",
                   "invokes nothing when its condition is false");
 }

@@ -59,7 +59,7 @@ static void require_fresh_identity(const Scope *scope, const Act *act)
 static void require_taken_identity(const Scope *scope, const Act *act)
 {
     Terms *terms = scope->terms;
-    const Source *source = work_creation(terms->work, act->guide).source;
+    const Source *source = work_identity_source(terms->work, act->guide);
     solver_require(
         terms->solver,
         source ? formula_same(terms->solver, identity_after(scope, act->taken),

@@ -1,13 +1,23 @@
 /* A mutant's suite, as a difference from the baseline's. */
 #include "synth/record.h"
 
+#include "synth/capture.h"
+
 #include <string.h>
+
+/* A unit that read an edited rule plainly, or in a fact that no longer holds. */
+typedef struct Stale {
+    uint32_t unit;
+    const Fact *capture; /* if only its captures have to be redirected */
+} Stale;
+
+typedef LIST(Stale) StaleUnits;
 
 static int compare_units(const void *left, const void *right, void *context)
 {
     (void)context;
-    uint32_t first = *(const uint32_t *)left;
-    uint32_t second = *(const uint32_t *)right;
+    uint32_t first = ((const Stale *)left)->unit;
+    uint32_t second = ((const Stale *)right)->unit;
     return (first > second) - (first < second);
 }
 
@@ -17,28 +27,36 @@ static bool still_holds(const Fact *fact, const Model *mutant, Bench *bench)
     return fact && fact->holds(fact, mutant, &bench->scratch);
 }
 
-/* The units that read an edited rule plainly, or in a fact that no longer holds. */
-static Indexes stale_units(Arena *arena, const SynthRecord *record, const Model *mutant,
-                           Bench *bench)
+static bool is_of_unit(StaleUnits stale, uint32_t place, uint32_t unit)
 {
-    Indexes stale = {0};
-    EACH (edit, mutant->patch) {
-        uint32_t known = 0;
-        uint32_t known_count = stale.count;
-        const RuleReader *end = record->readers + record->first_reader[edit->rule->id + 1];
-        for (const RuleReader *reader = record->readers + record->first_reader[edit->rule->id];
-             reader < end; reader++) {
-            while (known < known_count && stale.items[known] < reader->unit)
-                known++;
-            bool is_known =
-                (known < known_count && stale.items[known] == reader->unit) ||
-                (stale.count > known_count && stale.items[stale.count - 1] == reader->unit);
-            if (!is_known && !still_holds(reader->fact, mutant, bench))
-                PUSH(arena, stale, reader->unit);
-        }
-        if (known_count)
-            SORT(stale, compare_units, NULL);
+    return place < stale.count && stale.items[place].unit == unit;
+}
+
+/* `stale` holds those of the earlier edits, in order. Only the first edit may redirect captures, as
+ * a unit keeps one redirection. */
+static StaleUnits add_stale_units(Arena *arena, StaleUnits stale, const SynthRecord *record,
+                                  const Model *mutant, const Edit *edit, Bench *bench)
+{
+    uint32_t known = 0;
+    uint32_t known_count = stale.count;
+    const RuleReader *end = record->readers + record->first_reader[edit->rule->id + 1];
+    for (const RuleReader *reader = record->readers + record->first_reader[edit->rule->id];
+         reader < end; reader++) {
+        while (known < known_count && stale.items[known].unit < reader->unit)
+            known++;
+        uint32_t place = is_of_unit(stale, known, reader->unit) ? known : stale.count - 1;
+        Stale *found = is_of_unit(stale, place, reader->unit) ? &stale.items[place] : NULL;
+        if ((found && !found->capture) || still_holds(reader->fact, mutant, bench))
+            continue;
+        bool redirects =
+            edit == mutant->patch.items && capture_can_be_redirected(reader->fact, mutant);
+        if (!found)
+            PUSH(arena, stale, (Stale){reader->unit, redirects ? reader->fact : NULL});
+        else if (!redirects)
+            found->capture = NULL;
     }
+    if (known_count)
+        SORT(stale, compare_units, NULL);
     return stale;
 }
 
@@ -88,11 +106,17 @@ static void add_output(Arena *arena, UnitOutput *all, const UnitOutput *output)
 static void redo_stale_units(Arena *arena, const SynthRecord *record, const Model *mutant,
                              Bench *bench, UnitOutput *before, UnitOutput *after)
 {
-    Indexes stale = stale_units(arena, record, mutant, bench);
-    EACH (unit, stale) {
-        Work work = unit_write(record, *unit, mutant, arena, bench, false);
-        add_output(arena, before, &record->outputs[*unit]);
-        add_output(arena, after, &work.output);
+    StaleUnits units = {0};
+    EACH (edit, mutant->patch)
+        units = add_stale_units(arena, units, record, mutant, edit, bench);
+    EACH (stale, units) {
+        UnitOutput output = record->outputs[stale->unit];
+        add_output(arena, before, &output);
+        if (stale->capture)
+            output.scenarios = capture_redirect(arena, stale->capture, mutant, output.scenarios);
+        else
+            output = unit_write(record, stale->unit, mutant, arena, bench, false).output;
+        add_output(arena, after, &output);
     }
     scenarios_sort(&before->scenarios);
     scenarios_sort(&after->scenarios);

@@ -77,14 +77,13 @@ static void write_denied(Work *work, const Unit *unit)
     Snapshots snapshots = observe_snapshots(&script, request);
     const Value *input = script_spell_record(&script, request->input);
     EACH (actor, denied) {
-        script_add(&script, (Step){.kind = STEP_EXECUTE_COMMAND,
-                                   .subject = command->name,
-                                   .qualifier = (*actor)->name,
-                                   .values = input,
-                                   .extra = caller_like(&script, *actor, request)});
-        script_add(
-            &script,
-            (Step){.kind = STEP_EXPECT_NOT_GRANTED, .qualifier = (*actor)->name, .flag = true});
+        *script_add(&script) = (Step){.kind = STEP_EXECUTE_COMMAND,
+                                      .subject = command->name,
+                                      .qualifier = (*actor)->name,
+                                      .values = input,
+                                      .extra = caller_like(&script, *actor, request)};
+        *script_add(&script) =
+            (Step){.kind = STEP_EXPECT_NOT_GRANTED, .qualifier = (*actor)->name, .flag = true};
     }
     observe_unchanged(&script, snapshots);
     script_finish(

@@ -267,7 +267,7 @@ static Symbol created_identity(Terms *terms, uint32_t index, const Touch *touch,
         return path_symbol(writing_scope(terms, index, touch),
                            effect->affects.items[touch->affect].instance);
     }
-    const Source *source = work_creation(terms->work, outcome).source;
+    const Source *source = work_identity_source(terms->work, outcome);
     bool is_minted = !source || source->kind == SOURCE_GENERATED ||
                      (source->kind == SOURCE_PATH && source->path->root == ROOT_RESPONSE);
     if (source && source->kind == SOURCE_PATH && source->path->root == ROOT_INPUT)
@@ -308,9 +308,7 @@ static Symbol compute_written(Terms *terms, uint32_t index, const Touch *touch, 
 
 static Symbol written_symbol(Terms *terms, uint32_t index, const Touch *touch, const Field *field)
 {
-    Hash key = {0};
-    hash_word(&key, (uint64_t)index << 32 | touch->slot);
-    hash_word(&key, field->index);
+    Hash key = {(uint64_t)index << 32 | touch->slot, field->index};
     const Symbol *known = map_get_hash(&terms->written, key);
     if (known)
         return *known;

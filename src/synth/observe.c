@@ -40,16 +40,15 @@ static void claim_events(Script *script, Publications events)
         if (!strings_contain(names, event->name))
             PUSH(work->arena, names, event->name);
         if (!scope || component_sees(scope, event))
-            script_add(script,
-                       (Step){.kind = STEP_EXPECT_EVENT,
-                              .subject = event->name,
-                              .values = claims_of(script, event->fields, published->payload, true),
-                              .shape = work->catalog->event_shapes[event->index]});
+            *script_add(script) =
+                (Step){.kind = STEP_EXPECT_EVENT,
+                       .subject = event->name,
+                       .values = claims_of(script, event->fields, published->payload, true),
+                       .shape = work->catalog->event_shapes[event->index]};
     }
     strings_sort(&names);
-    script_add(script,
-               (Step){.kind = names.count ? STEP_EXPECT_NO_OTHER_EVENT : STEP_EXPECT_NO_EVENTS,
-                      .names = names});
+    *script_add(script) = (Step){
+        .kind = names.count ? STEP_EXPECT_NO_OTHER_EVENT : STEP_EXPECT_NO_EVENTS, .names = names};
 }
 
 static Members response_members(Work *work, const Outcome *outcome)
@@ -71,9 +70,8 @@ static void add_response_step(Script *script, StepKind kind, const Command *comm
     Arena *arena = script->work->arena;
     Members detail = {0};
     members_add(arena, &detail, "response", value_object(arena, members));
-    script_add(
-        script,
-        (Step){.kind = kind, .subject = command->name, .detail = value_object(arena, detail)});
+    *script_add(script) =
+        (Step){.kind = kind, .subject = command->name, .detail = value_object(arena, detail)};
 }
 
 static void claim_response_payload(Script *script, const Outcome *outcome, const Emission *emission)
@@ -117,18 +115,18 @@ static void claim_answer(Script *script, Sent *sent)
     sent->is_observed = true;
     sent->names_its_outcome = answer->outcome && !name_is_open(script, sent);
     if (sent->names_its_outcome)
-        script_add(script, (Step){.kind = STEP_EXPECT_OUTCOME,
-                                  .subject = answer->outcome->command->name,
-                                  .qualifier = answer->outcome->name});
+        *script_add(script) = (Step){.kind = STEP_EXPECT_OUTCOME,
+                                     .subject = answer->outcome->command->name,
+                                     .qualifier = answer->outcome->name};
     if (answer->broken_invariant)
         return;
     if (answer->error)
-        script_add(script, (Step){.kind = STEP_EXPECT_ERROR,
-                                  .subject = answer->error->name,
-                                  .values = claims_of(script, answer->error->fields,
-                                                      answer->error_fields, false)});
+        *script_add(script) =
+            (Step){.kind = STEP_EXPECT_ERROR,
+                   .subject = answer->error->name,
+                   .values = claims_of(script, answer->error->fields, answer->error_fields, false)};
     else if (answer->outcome)
-        script_add(script, (Step){.kind = STEP_EXPECT_NO_ERROR});
+        *script_add(script) = (Step){.kind = STEP_EXPECT_NO_ERROR};
     claim_events(script, answer->events);
     if (answer->outcome)
         claim_response(script, answer->outcome);
@@ -267,7 +265,7 @@ static Script resume(const Reached *reached, const Script *prepared)
     script.step_count = prepared->step_count;
     script.reader = prepared->reader;
     for (uint32_t i = 0; i < count; i++)
-        script_add(&script, *steps[i]);
+        *script_add(&script) = *steps[i];
     return script;
 }
 
@@ -316,8 +314,8 @@ void observe_publications(Script *script, const Event *event)
         count += publications_count(sent->answer.events, event);
         count += sent->dispatch ? publications_count(sent->dispatch->events, event) : 0;
     }
-    script_add(script,
-               (Step){.kind = count ? STEP_EXPECT_PUBLICATION_COUNT : STEP_EXPECT_NO_PUBLICATION,
-                      .subject = event->name,
-                      .number = count});
+    *script_add(script) =
+        (Step){.kind = count ? STEP_EXPECT_PUBLICATION_COUNT : STEP_EXPECT_NO_PUBLICATION,
+               .subject = event->name,
+               .number = count};
 }

@@ -6,7 +6,7 @@ enum { GROUP_LIMIT = 8 };
 void observe_as(Script *script, const Actor *reader)
 {
     if (script->reader != reader)
-        script_add(script, (Step){.kind = STEP_READ_AS, .qualifier = reader->name});
+        *script_add(script) = (Step){.kind = STEP_READ_AS, .qualifier = reader->name};
     script->reader = reader;
 }
 
@@ -27,13 +27,13 @@ void observe_read(Script *script, const View *view, const Value *params,
     become_reader(script, view);
     bool polls = script->lacks_token || must_poll(script, view);
     if (!polls)
-        script_add(script,
-                   (Step){.kind = STEP_QUERY_VIEW, .subject = view->name, .values = params});
+        *script_add(script) =
+            (Step){.kind = STEP_QUERY_VIEW, .subject = view->name, .values = params};
     for (size_t i = 0; i < count; i++)
-        script_add(script, (Step){.kind = polls ? STEP_EVENTUALLY_VIEW : STEP_EXPECT_VIEW,
-                                  .subject = view->name,
-                                  .values = polls ? params : NULL,
-                                  .expectation = expectations[i]});
+        *script_add(script) = (Step){.kind = polls ? STEP_EVENTUALLY_VIEW : STEP_EXPECT_VIEW,
+                                     .subject = view->name,
+                                     .values = polls ? params : NULL,
+                                     .expectation = expectations[i]};
 }
 
 static bool is_paging_param(const View *view, const Field *param)
@@ -309,7 +309,7 @@ static void take_snapshot(Script *script, const Look *look, const View *view, co
         return;
     }
     observe_read(script, view, params ? script_spell_record(script, params) : NULL, NULL, 0);
-    script_add(script, (Step){.kind = STEP_SNAPSHOT_VIEW, .subject = view->name});
+    *script_add(script) = (Step){.kind = STEP_SNAPSHOT_VIEW, .subject = view->name};
 }
 
 void observe_unchanged(Script *script, Snapshots snapshots)
@@ -328,7 +328,7 @@ void observe_unchanged(Script *script, Snapshots snapshots)
         observe_read(script, view,
                      snapshot->params ? script_spell_record(script, snapshot->params) : NULL,
                      &claim, claim != NULL);
-        script_add(script, (Step){.kind = STEP_EXPECT_VIEW_UNCHANGED, .subject = view->name});
+        *script_add(script) = (Step){.kind = STEP_EXPECT_VIEW_UNCHANGED, .subject = view->name};
     }
 }
 

@@ -124,39 +124,41 @@ States states_of_one(Arena *arena, const State *state)
     return (States){arena_copy(arena, (const void *)&state, sizeof(const State *)), 1, 1};
 }
 
-Act act_new(Plan *plan, ActKind kind, Fields inputs)
+Act *act_new(Plan *plan, ActKind kind, Fields inputs)
 {
-    Act act = {.kind = kind,
-               .inputs = inputs,
-               .samples = NEW_ARRAY(plan->arena, const Value *, inputs.count),
-               .first_sample = plan->samples,
-               .subject = NO_SLOT,
-               .route_of = NO_SLOT,
-               .repeat = 1};
+    Act *act = NEW(plan->arena, Act);
+    act->kind = kind;
+    act->inputs = inputs;
+    act->samples = NEW_ARRAY(plan->arena, const Value *, inputs.count);
+    act->first_sample = plan->samples;
+    act->subject = act->route_of = NO_SLOT;
+    act->repeat = 1;
     /* An odd stride, so that a Boolean differs from the one in the same command's last use. */
     plan->samples += inputs.count | 1;
     return act;
 }
 
-Act act_new_send(Plan *plan, const Command *command, const Outcome *outcome)
+Act *act_new_send(Plan *plan, const Command *command, const Outcome *outcome)
 {
-    Act act = act_new(plan, ACT_SEND, command->input);
-    act.command = command;
-    act.outcome = outcome;
-    act.guide = outcome && outcome->selector == SELECTOR_UNKNOWN_INSTANCE
-                    ? goal_acting_branch(command)
-                    : outcome;
-    act.sender = route_sender(plan->script->work, command);
-    act.caller = script_caller(plan->script, act.sender.actor);
+    Act *act = act_new(plan, ACT_SEND, command->input);
+    act->command = command;
+    act->outcome = outcome;
+    act->guide = outcome && outcome->selector == SELECTOR_UNKNOWN_INSTANCE
+                     ? goal_acting_branch(command)
+                     : outcome;
+    act->sender = route_sender(plan->script->work, command);
+    act->caller = script_caller(plan->script, act->sender.actor);
     return act;
 }
 
-static void insert(Plan *plan, uint32_t time, Act act)
+static void insert(Plan *plan, uint32_t time, const Act *act)
 {
-    PUSH(plan->arena, plan->acts, act);
+    PUSH(plan->arena, plan->acts, *act);
+    if (time + 1 == plan->acts.count)
+        return;
     Act *place = &plan->acts.items[time];
     memmove(place + 1, place, (plan->acts.count - 1 - time) * sizeof *place);
-    *place = act;
+    *place = *act;
 }
 
 uint32_t plan_new_slot(Plan *plan, const Entity *entity, const Row *adopted)
@@ -273,18 +275,18 @@ bool entity_has_parents(const Work *work, const Entity *entity)
     return entity->owned_by != NULL;
 }
 
-bool plan_place(Plan *plan, Act act, uint32_t *time)
+bool plan_place(Plan *plan, Act *act, uint32_t *time)
 {
-    if (act.kind == ACT_SEND) {
-        const CommandEntry *entry = &plan->script->work->catalog->commands[act.command->index];
-        bool is_optional = act.is_last && plan->goal->subject == SUBJECT_NOTHING;
+    if (act->kind == ACT_SEND) {
+        const CommandEntry *entry = &plan->script->work->catalog->commands[act->command->index];
+        bool is_optional = act->is_last && plan->goal->subject == SUBJECT_NOTHING;
         EACH (via, entry->references) {
-            const Field *input = command_input_at(act.command, via->path);
-            if (!is_optional && !must_dangle(plan, &act, input) &&
-                !bind_parent(plan, &act, input, via->entity, time))
+            const Field *input = command_input_at(act->command, via->path);
+            if (!is_optional && !must_dangle(plan, act, input) &&
+                !bind_parent(plan, act, input, via->entity, time))
                 return false;
         }
-        if (!bind_owner(plan, &act, time))
+        if (!bind_owner(plan, act, time))
             return false;
     }
     insert(plan, (*time)++, act);
@@ -324,16 +326,16 @@ States plan_acting_states(const Plan *plan, const Outcome *outcome)
 static bool add_leg(Plan *plan, uint32_t slot, Leg leg, bool is_of_route, uint32_t *time)
 {
     const Outcome *outcome = leg.outcome;
-    Act act = act_new_send(plan, outcome->command, outcome);
+    Act *act = act_new_send(plan, outcome->command, outcome);
     bool is_of_set = leg.affect != OWN_EFFECT || (leg.from && !outcome->instance_input);
-    act.route_of = is_of_route ? slot : NO_SLOT;
-    PUSH(plan->arena, act.touches, (Touch){slot, leg.affect, is_of_set, !leg.from, leg.to, false});
+    act->route_of = is_of_route ? slot : NO_SLOT;
+    PUSH(plan->arena, act->touches, (Touch){slot, leg.affect, is_of_set, !leg.from, leg.to, false});
     if (leg.from)
-        act_pin(plan, &act,
+        act_pin(plan, act,
                 (Pin){slot, states_of_one(plan->arena, leg.from),
                       states_of_one(plan->arena, leg.from)});
     if (leg.from && !is_of_set)
-        act_address(plan, &act, outcome, slot);
+        act_address(plan, act, outcome, slot);
     const Chain *creating = plan->creating;
     plan->creating = chain_add(plan->arena, creating, plan->slots.items[slot].entity);
     bool is_placed = true;
@@ -344,7 +346,7 @@ static bool add_leg(Plan *plan, uint32_t slot, Leg leg, bool is_of_route, uint32
                                      &subject);
         if (is_placed)
             plan->slots.items[subject].is_incidental = leg.from == NULL;
-        act_change_row(plan, &act, outcome, subject);
+        act_change_row(plan, act, outcome, subject);
     }
     is_placed = is_placed && plan_place(plan, act, time);
     plan->creating = creating;
@@ -379,10 +381,10 @@ static bool may_establish(Work *work, const Entity *entity)
 bool plan_establish(Plan *plan, uint32_t slot, States wanted, uint32_t *time)
 {
     const Entity *entity = plan->slots.items[slot].entity;
-    Act act = act_new(plan, ACT_ESTABLISH, entity->slots);
+    Act *act = act_new(plan, ACT_ESTABLISH, entity->slots);
     bool starts_there = wanted.count == 0 || states_contain(wanted, entity->initial);
-    act.route_of = slot;
-    PUSH(plan->arena, act.touches,
+    act->route_of = slot;
+    PUSH(plan->arena, act->touches,
          (Touch){.slot = slot,
                  .creates = true,
                  .arrives = starts_there ? entity->initial : wanted.items[0]});
@@ -430,8 +432,8 @@ bool plan_add_row(Plan *plan, const Entity *entity, uint32_t time, uint32_t *slo
     if (!plan_lead(plan, *slot, &time, (States){0}))
         return false;
     /* A new route is laid before the first act that uses the row, so one has to. */
-    Act anchor = act_new(plan, ACT_PAUSE, (Fields){0});
-    act_pin(plan, &anchor, (Pin){.slot = *slot});
+    Act *anchor = act_new(plan, ACT_PAUSE, (Fields){0});
+    act_pin(plan, anchor, (Pin){.slot = *slot});
     return plan_place(plan, anchor, &time);
 }
 
@@ -449,16 +451,16 @@ bool plan_add_writer(Plan *plan, const Outcome *writer, uint32_t slot, uint32_t 
     /* An act that is often repeated stands as its first run and its last, and the solver guards
      * both. */
     for (uint32_t left = repeat; left > 0;) {
-        Act act = act_new_send(plan, writer->command, writer);
-        if (act.sender.is_withheld)
+        Act *act = act_new_send(plan, writer->command, writer);
+        if (act->sender.is_withheld)
             return false;
-        act_change_row(plan, &act, writer, slot);
+        act_change_row(plan, act, writer, slot);
         if (state)
-            act_pin(plan, &act, (Pin){.slot = slot, .wanted = states_of_one(plan->arena, state)});
-        act.repeat = left > 1 && repeat > SEPARATE_RUN_LIMIT ? left - 1 : 1;
-        act.lessons = repeat > 1 ? LESSON_GUIDE | LESSON_ALL_EARLIER : 0;
-        act.counts_by_one = repetition.counts_by_one;
-        left -= act.repeat;
+            act_pin(plan, act, (Pin){.slot = slot, .wanted = states_of_one(plan->arena, state)});
+        act->repeat = left > 1 && repeat > SEPARATE_RUN_LIMIT ? left - 1 : 1;
+        act->lessons = repeat > 1 ? LESSON_GUIDE | LESSON_ALL_EARLIER : 0;
+        act->counts_by_one = repetition.counts_by_one;
+        left -= act->repeat;
         if (!plan_place(plan, act, &time))
             return false;
     }

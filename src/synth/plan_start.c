@@ -19,7 +19,7 @@ static bool arrange_taken_identity(Plan *plan, Act *act, uint32_t *time)
     uint32_t holder;
     if (!plan_arrange_row(plan, act->guide->entity, (States){0}, time, &holder))
         return false;
-    const Source *source = work_creation(plan->script->work, act->guide).source;
+    const Source *source = work_identity_source(plan->script->work, act->guide);
     const Field *input =
         source && source->kind == SOURCE_PATH ? command_input_at(act->command, source->path) : NULL;
     act_pin(plan, act, (Pin){.slot = holder});
@@ -50,9 +50,9 @@ static bool arrange_prelude(Plan *plan, uint32_t slot, uint32_t *time)
     const Outcome *outcome = plan->goal->prelude;
     if (outcome->action == ACTION_CREATES)
         return arrange_creating_prelude(plan, slot, time);
-    Act act = act_new_send(plan, outcome->command, outcome);
-    act.is_prelude = true;
-    act_change_row(plan, &act, outcome, slot);
+    Act *act = act_new_send(plan, outcome->command, outcome);
+    act->is_prelude = true;
+    act_change_row(plan, act, outcome, slot);
     return plan_lead(plan, slot, time, plan_acting_states(plan, outcome)) &&
            plan_place(plan, act, time);
 }
@@ -93,17 +93,17 @@ static bool arrange_subject(Plan *plan, Act *act, uint32_t *time)
     return true;
 }
 
-static Act last_act(Plan *plan)
+static Act *last_act(Plan *plan)
 {
     const Goal *goal = plan->goal;
-    Act act = goal->command ? act_new_send(plan, goal->command, goal->outcome)
-                            : act_new(plan, ACT_PAUSE, (Fields){0});
-    act.guide = goal->guide;
-    act.only_reaches = goal->only_reaches;
-    act.is_last = true;
+    Act *act = goal->command ? act_new_send(plan, goal->command, goal->outcome)
+                             : act_new(plan, ACT_PAUSE, (Fields){0});
+    act->guide = goal->guide;
+    act->only_reaches = goal->only_reaches;
+    act->is_last = true;
     if (goal->overrides_actor) {
-        act.sender = (Sender){.actor = goal->actor};
-        act.caller = script_caller(plan->script, goal->actor);
+        act->sender = (Sender){.actor = goal->actor};
+        act->caller = script_caller(plan->script, goal->actor);
     }
     return act;
 }
@@ -132,13 +132,13 @@ static bool arrange_invoked_row(Plan *plan, const Entity *entity, uint32_t *trig
 static bool add_invocation(Plan *plan, uint32_t time)
 {
     const Outcome *outcome = plan->goal->invoked;
-    Act act = act_new(plan, ACT_INVOKED, outcome->command->input);
-    act.command = outcome->command;
-    act.outcome = act.guide = outcome;
-    const Entity *entity = outcome->instance_input ? outcome->entity : act.command->subject_entity;
+    Act *act = act_new(plan, ACT_INVOKED, outcome->command->input);
+    act->command = outcome->command;
+    act->outcome = act->guide = outcome;
+    const Entity *entity = outcome->instance_input ? outcome->entity : act->command->subject_entity;
     uint32_t trigger = time - 1;
     if (entity && outcome->action != ACTION_CREATES &&
-        !arrange_invoked_row(plan, entity, &trigger, &act.subject))
+        !arrange_invoked_row(plan, entity, &trigger, &act->subject))
         return false;
     time = trigger + 1;
     return plan_place(plan, act, &time);
@@ -148,8 +148,8 @@ bool plan_start(Plan *plan)
 {
     const Goal *goal = plan->goal;
     uint32_t time = 0;
-    Act act = last_act(plan);
-    if (act.sender.is_withheld || (act.command && !arrange_subject(plan, &act, &time)))
+    Act *act = last_act(plan);
+    if (act->sender.is_withheld || (act->command && !arrange_subject(plan, act, &time)))
         return false;
     for (uint32_t i = 0; i < goal->other_count; i++) {
         const Row *adopted = i == 0 && goal->other_row
@@ -159,14 +159,14 @@ bool plan_start(Plan *plan)
         if ((i == 0 && goal->prelude && !arrange_prelude(plan, slot, &time)) ||
             !plan_lead(plan, slot, &time, goal->other_states))
             return false;
-        act_pin(plan, &act, (Pin){.slot = slot, .wanted = goal->other_states});
+        act_pin(plan, act, (Pin){.slot = slot, .wanted = goal->other_states});
         PUSH(plan->arena, plan->others, slot);
     }
-    if (act.outcome && act.outcome->action == ACTION_CREATES && !act.only_reaches)
-        PUSH(plan->arena, act.touches,
-             (Touch){.slot = plan_new_slot(plan, act.outcome->entity, NULL),
+    if (act->outcome && act->outcome->action == ACTION_CREATES && !act->only_reaches)
+        PUSH(plan->arena, act->touches,
+             (Touch){.slot = plan_new_slot(plan, act->outcome->entity, NULL),
                      .affect = OWN_EFFECT,
                      .creates = true,
-                     .arrives = model_effect(&plan->script->work->model, act.outcome)->into});
+                     .arrives = model_effect(&plan->script->work->model, act->outcome)->into});
     return plan_place(plan, act, &time) && (!goal->invoked || add_invocation(plan, time));
 }

@@ -55,7 +55,7 @@ static bool gives_identity(const Stage *stage, const Act *act, const Field *inpu
     if (act->kind == ACT_ESTABLISH)
         return input->index == SLOT_IDENTITY;
     const Source *source = act->outcome->action == ACTION_CREATES
-                               ? work_creation(stage->script.work, act->outcome).source
+                               ? work_identity_source(stage->script.work, act->outcome)
                                : NULL;
     return source && source->kind == SOURCE_PATH &&
            command_input_at(act->command, source->path) == input;
@@ -286,7 +286,7 @@ static Rehearsal rehearse_send(Stage *stage, uint32_t index)
         return taught(learn(act, LESSON_INPUTS));
     for (uint32_t run = 0; run < act->repeat; run++) {
         const Sent *sent =
-            script_send(&stage->script, request, act->is_last ? plan->goal->forcing : (Forcing){0},
+            script_send(&stage->script, &request, act->is_last ? plan->goal->forcing : (Forcing){0},
                         act->sender.is_system);
         if (!sent)
             return REHEARSAL_FAILED;

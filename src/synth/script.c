@@ -19,11 +19,13 @@ Interp script_interp(const Script *script)
     return (Interp){script->work->arena, &script->work->model, CHOICES_TRACKED};
 }
 
-void script_add(Script *script, Step step)
+Step *script_add(Script *script)
 {
     Arena *scratch = script->work->scratch;
-    script->steps = chain_add(scratch, script->steps, CLONE(scratch, Step, &step));
+    Step *step = arena_reserve(scratch, sizeof *step);
+    script->steps = chain_add(scratch, script->steps, step);
     script->step_count++;
+    return step;
 }
 
 static void run_precondition(Script *script, const Precondition *precondition)
@@ -47,7 +49,7 @@ static void run_precondition(Script *script, const Precondition *precondition)
                        .caller = script_caller(script, precondition->actor),
                        .input = value_object(work->arena, input)};
     Script attempt = *script;
-    const Sent *sent = script_send(&attempt, request, (Forcing){0}, false);
+    const Sent *sent = script_send(&attempt, &request, (Forcing){0}, false);
     if (!sent || !sent->answer.outcome || sent->answer.broken_invariant)
         return;
     script_confirm(&attempt);
@@ -134,7 +136,7 @@ void script_finish(const Script *script, const char *id, const char *purpose, Su
     Scenario *scenario = NEW(work->arena, Scenario);
     scenario->id = id;
     scenario->purpose = purpose;
-    scenario->steps = (Steps){NEW_ARRAY(work->arena, Step, count), count, count};
+    scenario->steps = (Steps){arena_reserve(work->arena, count * sizeof(Step)), count, count};
     scenario->source.items = CLONE(work->arena, Subject, &about);
     scenario->source.count = 1;
     for (const Chain *link = script->steps; link; link = link->earlier)

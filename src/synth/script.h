@@ -53,7 +53,8 @@ typedef struct Script {
 Script script_begin(Work *work);
 /* Adds the scenario to the unit's output. */
 void script_finish(const Script *script, const char *id, const char *purpose, Subject about);
-void script_add(Script *script, Step step);
+/* One more step, for the caller to fill in where it stays. */
+Step *script_add(Script *script);
 Interp script_interp(const Script *script);
 /* The attributes that the actor carries unless a guard asks for others. */
 const Value *script_caller(const Script *script, const Actor *actor);
@@ -61,7 +62,7 @@ const Chain *chain_add(Arena *arena, const Chain *chain, const void *item);
 bool chain_contains(const Chain *chain, const void *item);
 
 /* Executes the request and writes the steps that send it. NULL if a suite cannot spell it. */
-Sent *script_send(Script *script, Request request, Forcing forcing, bool is_awaited);
+Sent *script_send(Script *script, const Request *request, Forcing forcing, bool is_awaited);
 /* What follows any send: captures a minted identity, and waits for the bindings. */
 void script_settle(Script *script);
 /* Claims the outcome alone, and settles: all that an arranging command needs. */
@@ -73,8 +74,8 @@ void script_force(Script *script, Forcing forcing);
 void script_absorb(Script *script, const Dispatch *dispatch, World after);
 void script_await_event(Script *script, const Published *published);
 uint32_t publications_count(Publications events, const Event *event);
-/* model_creation, as a fact. */
-Creation work_creation(Work *work, const Outcome *outcome);
+/* The source of model_creation, as a fact. */
+const Source *work_identity_source(Work *work, const Outcome *outcome);
 const Row *script_establish(Script *script, const Entity *entity, const Value *identity,
                             const Value *fields, const State *state);
 

@@ -1,5 +1,5 @@
 /* Sends a request: the interpreter answers, the answer is kept as a fact, and steps are written. */
-#include "synth/script.h"
+#include "synth/capture.h"
 
 static bool has_listener(Publications events)
 {
@@ -212,10 +212,10 @@ void script_force(Script *script, Forcing forcing)
     if (outcome && outcome->command->invoked_by.count)
         script_drain(script);
     if (outcome)
-        script_add(script, (Step){.kind = STEP_CONFIGURE_EXTERNAL_OUTCOME,
-                                  .subject = outcome->command->name,
-                                  .qualifier = outcome->name,
-                                  .number = forcing.times > 1 ? forcing.times : 0});
+        *script_add(script) = (Step){.kind = STEP_CONFIGURE_EXTERNAL_OUTCOME,
+                                     .subject = outcome->command->name,
+                                     .qualifier = outcome->name,
+                                     .number = forcing.times > 1 ? forcing.times : 0};
 }
 
 static bool add_await(Script *script, const Request *request)
@@ -223,38 +223,40 @@ static bool add_await(Script *script, const Request *request)
     const Command *command = request->command;
     const Value *identity = value_member(request->input, command->subject_input->name);
     const Value *instance = identity ? script_spell(script, identity) : NULL;
-    script_add(script, (Step){.kind = STEP_AWAIT_OUTCOME,
-                              .subject = command->name,
-                              .qualifier = command->subject_input->name,
-                              .extra = instance,
-                              .number = command->await_seconds});
+    *script_add(script) = (Step){.kind = STEP_AWAIT_OUTCOME,
+                                 .subject = command->name,
+                                 .qualifier = command->subject_input->name,
+                                 .extra = instance,
+                                 .number = command->await_seconds};
     return instance != NULL;
 }
 
 static bool add_execution(Script *script, const Request *request)
 {
-    Step step = {.kind = STEP_EXECUTE_COMMAND,
-                 .subject = request->command->name,
-                 .qualifier = request->actor ? request->actor->name : NULL,
-                 .values = request->input ? script_spell_record(script, request->input) : NULL,
-                 .extra = request->caller};
+    const Value *input = request->input ? script_spell_record(script, request->input) : NULL;
     if (script->holds_clock && request->input)
-        script_add(script, (Step){.kind = STEP_HOLD_NOW, .number = script->clock});
-    script_add(script, step);
-    return (step.values || !request->input) && (!step.extra || step.extra->is_plain);
+        *script_add(script) = (Step){.kind = STEP_HOLD_NOW, .number = script->clock};
+    *script_add(script) = (Step){.kind = STEP_EXECUTE_COMMAND,
+                                 .subject = request->command->name,
+                                 .qualifier = request->actor ? request->actor->name : NULL,
+                                 .values = input,
+                                 .extra = request->caller};
+    return (input || !request->input) && (!request->caller || request->caller->is_plain);
 }
 
-Sent *script_send(Script *script, Request request, Forcing forcing, bool is_awaited)
+Sent *script_send(Script *script, const Request *request, Forcing forcing, bool is_awaited)
 {
     Work *work = script->work;
-    script_force(script, (Forcing){request.forced, 1});
+    script_force(script, (Forcing){request->forced, 1});
     script_force(script, forcing);
-    if (!(is_awaited ? add_await(script, &request) : add_execution(script, &request)))
+    if (!(is_awaited ? add_await(script, request) : add_execution(script, request)))
         return NULL;
-    request.now = script->clock ? clock_value(work->arena, script->clock) : work->catalog->now;
+
     Sent *sent = NEW(work_records(work) ? work->arena : work->scratch, Sent);
     sent->fact.holds = sent_holds;
-    sent->request = request;
+    sent->request = *request;
+    sent->request.now =
+        script->clock ? clock_value(work->arena, script->clock) : work->catalog->now;
     sent->forcing = forcing;
     sent->before = script->world;
     sent->earlier = script->sent;
@@ -267,46 +269,6 @@ Sent *script_send(Script *script, Request request, Forcing forcing, bool is_awai
     script->is_over = sent->answer.broken_invariant != NULL;
     script_absorb(script, sent->dispatch, sent->after);
     return sent;
-}
-
-typedef struct CreationFact {
-    Fact fact;
-    const Outcome *outcome;
-    Creation creation;
-} CreationFact;
-
-static bool creation_holds(const Fact *fact, const Model *model, Arena *arena)
-{
-    (void)arena;
-    const CreationFact *kept = (const CreationFact *)fact;
-    Creation creation = model_creation(model, kept->outcome);
-    return creation.event == kept->creation.event && creation.field == kept->creation.field &&
-           creation.source == kept->creation.source;
-}
-
-Creation work_creation(Work *work, const Outcome *outcome)
-{
-    uint32_t begun = work_begin_fact(work);
-    CreationFact fact = {{creation_holds}, outcome, model_creation(&work->model, outcome)};
-    if (work_records(work))
-        work_end_fact(work, begun, &CLONE(work->arena, CreationFact, &fact)->fact);
-    return fact.creation;
-}
-
-static void capture_identity(Script *script, const Answer *answer)
-{
-    if (!answer->outcome || answer->outcome->action != ACTION_CREATES || !answer->subject_after)
-        return;
-    const Value *identity = answer->subject_after->slots[SLOT_IDENTITY];
-    if (identity->origin != ORIGIN_MINTED || script_spell(script, identity))
-        return;
-    const Entity *entity = answer->outcome->entity;
-    Creation creation = work_creation(script->work, answer->outcome);
-    script_add(script, (Step){.kind = STEP_CAPTURE_INSTANCE,
-                              .subject = creation.event->name,
-                              .qualifier = creation.field->name,
-                              .entity = entity->name,
-                              .instance = script_name_instance(script, entity, identity->serial)});
 }
 
 void script_settle(Script *script)
@@ -323,9 +285,8 @@ void script_confirm(Script *script)
 {
     const Outcome *outcome = script->sent->answer.outcome;
     script->sent->names_its_outcome = true;
-    script_add(script, (Step){.kind = STEP_EXPECT_OUTCOME,
-                              .subject = outcome->command->name,
-                              .qualifier = outcome->name});
+    *script_add(script) = (Step){
+        .kind = STEP_EXPECT_OUTCOME, .subject = outcome->command->name, .qualifier = outcome->name};
     script_settle(script);
 }
 
@@ -338,10 +299,10 @@ void script_await_event(Script *script, const Published *published)
         if (value && value->is_plain)
             script_claim(script, &claims, field, value, false);
     }
-    script_add(script, (Step){.kind = STEP_EVENTUALLY_EVENT,
-                              .subject = published->event->name,
-                              .values = value_object(work->arena, claims),
-                              .shape = work->catalog->event_shapes[published->event->index]});
+    *script_add(script) = (Step){.kind = STEP_EVENTUALLY_EVENT,
+                                 .subject = published->event->name,
+                                 .values = value_object(work->arena, claims),
+                                 .shape = work->catalog->event_shapes[published->event->index]};
 }
 
 const Row *script_establish(Script *script, const Entity *entity, const Value *identity,
@@ -351,11 +312,11 @@ const Row *script_establish(Script *script, const Entity *entity, const Value *i
     if (!identity->is_plain || !fields->is_plain ||
         interp_establish(&interp, &script->world, entity, identity, fields, state))
         return NULL;
-    script_add(script, (Step){.kind = STEP_ESTABLISH_ENTITY,
-                              .subject = entity->name,
-                              .qualifier = state->name,
-                              .instance = script_name_instance(script, entity, 0),
-                              .values = fields,
-                              .extra = identity});
+    *script_add(script) = (Step){.kind = STEP_ESTABLISH_ENTITY,
+                                 .subject = entity->name,
+                                 .qualifier = state->name,
+                                 .instance = script_name_instance(script, entity, 0),
+                                 .values = fields,
+                                 .extra = identity};
     return store_find(script->world.store, entity, identity);
 }

@@ -180,16 +180,10 @@ RowRefs scope_rows(const Scope *scope, const Entity *entity)
     return rows;
 }
 
-static Scope *scope_copy(const Scope *scope)
+Scope *scope_with_row(const Scope *scope, RowRef row)
 {
     Scope *copy = CLONE(scope->terms->arena, Scope, scope);
     copy->base.context = copy;
-    return copy;
-}
-
-Scope *scope_with_row(const Scope *scope, RowRef row)
-{
-    Scope *copy = scope_copy(scope);
     copy->row = row;
     return copy;
 }
@@ -208,15 +202,15 @@ static size_t row_scopes(const TermScope *base, const Entity *entity,
 
 Scope *scope_of_act(Terms *terms, uint32_t act)
 {
-    RowRef subject = {terms->plan->acts.items[act].subject, NULL};
-    return scope_copy(&(Scope){.base = {.head = head_term,
-                                        .rows = row_scopes,
-                                        .seconds_later = plan_clock(terms->plan, act)},
-                               .terms = terms,
-                               .act = act,
-                               .time = act,
-                               .subject = subject,
-                               .row = subject});
+    Scope *scope = NEW(terms->arena, Scope);
+    scope->base.head = head_term;
+    scope->base.rows = row_scopes;
+    scope->base.context = scope;
+    scope->base.seconds_later = plan_clock(terms->plan, act);
+    scope->terms = terms;
+    scope->act = scope->time = act;
+    scope->subject.slot = scope->row.slot = terms->plan->acts.items[act].subject;
+    return scope;
 }
 
 const TermScope *terms_scope(Terms *terms)

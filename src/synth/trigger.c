@@ -109,11 +109,11 @@ static bool deliver(Trigger *trigger, const Reached *reached)
     Published published = {binding->event, trigger->payload};
     Interp interp = script_interp(script);
     script_force(script, trigger->forcing);
-    script_add(script, (Step){.kind = STEP_DELIVER_EVENT,
-                              .subject = binding->event->name,
-                              .qualifier = binding->context_authority,
-                              .values = trigger->payload,
-                              .extra = dispatch->context});
+    *script_add(script) = (Step){.kind = STEP_DELIVER_EVENT,
+                                 .subject = binding->event->name,
+                                 .qualifier = binding->context_authority,
+                                 .values = trigger->payload,
+                                 .extra = dispatch->context};
     script_absorb(
         script, dispatch,
         interp_dispatch(&interp, script->world, (Publications){&published, 1, 1}, dispatch));

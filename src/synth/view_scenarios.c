@@ -37,9 +37,9 @@ static void write_denied_reads(Work *work, const Unit *unit)
         if ((*actor)->is_system || view_is_granted(view, *actor))
             continue;
         observe_as(&script, *actor);
-        script_add(&script,
-                   (Step){.kind = STEP_QUERY_VIEW, .subject = view->name, .values = params});
-        script_add(&script, (Step){.kind = STEP_EXPECT_NOT_GRANTED, .qualifier = (*actor)->name});
+        *script_add(&script) =
+            (Step){.kind = STEP_QUERY_VIEW, .subject = view->name, .values = params};
+        *script_add(&script) = (Step){.kind = STEP_EXPECT_NOT_GRANTED, .qualifier = (*actor)->name};
     }
     if (script.step_count > blank)
         script_finish(

@@ -115,7 +115,7 @@ static bool retrace(Script *script, const Place *place)
     if (!place->earlier)
         return true;
     const Sent *sent = retrace(script, place->earlier)
-                           ? script_send(script, *place->request, (Forcing){0}, false)
+                           ? script_send(script, place->request, (Forcing){0}, false)
                            : NULL;
     if (!sent || sent->answer.kind != ANSWER_OUTCOME || sent->answer.broken_invariant)
         return false;

@@ -159,10 +159,57 @@ static void own_specifications_pass_on_both_interpreters_and_reuse_exactly(void 
     check_mutants(paths, 5);
 }
 
+/* `Import` tells of its rows by the same event as `Open` does, or by another. */
+static void a_swapped_creation_event_redirects_only_its_own_captures(void **state)
+{
+    for (const char *const *event = (const char *const[]){"Opened", "Imported", NULL}; *event;
+         event++) {
+        const char *text = arena_format(
+            *state,
+            "format: ess/23\nsystem: desk\nversion: v1\ndomain: desk.t\n"
+            "types: [{name: desk.t.Id, kind: newtype, of: Uuid}]\n"
+            "entities:\n"
+            "- name: desk.t.Ticket\n"
+            "  identity: {name: id, type: desk.t.Id}\n"
+            "  lifecycle:\n"
+            "    {initial: New, states: [New, Old, Done], terminal: [Done],\n"
+            "     transitions: [{name: close, from: [New, Old], to: Done},\n"
+            "                   {name: age, from: [New], to: Old}]}\n"
+            "events:\n"
+            "- {name: desk.t.Opened, fields: &told [{name: id, type: desk.t.Id}]}\n"
+            "- {name: desk.t.Imported, fields: *told}\n"
+            "- {name: desk.t.Closed, fields: *told}\n"
+            "commands:\n"
+            "- name: desk.t.Open\n"
+            "  outcomes:\n"
+            "  - {name: done, creates: desk.t.Ticket, instance: id, emits: [desk.t.Opened],\n"
+            "     payload: {desk.t.Opened: {id: {generated: true}}}}\n"
+            "- name: desk.t.Import\n"
+            "  outcomes:\n"
+            "  - {name: done, creates: desk.t.Ticket, into: Old, instance: id, emits: "
+            "[desk.t.%s],\n"
+            "     payload: {desk.t.%s: {id: {generated: true}}}}\n"
+            "- name: desk.t.Age\n"
+            "  input: *told\n"
+            "  outcomes:\n"
+            "  - {name: done, moves: desk.t.Ticket.age, instance: id, emits: [desk.t.Closed],\n"
+            "     payload: {desk.t.Closed: {id: input.id}}}\n"
+            "- name: desk.t.Close\n"
+            "  input: *told\n"
+            "  outcomes:\n"
+            "  - {name: done, moves: desk.t.Ticket.close, instance: id, emits: [desk.t.Closed],\n"
+            "     payload: {desk.t.Closed: {id: input.id}}}\n",
+            *event, *event);
+        const char *path = unit_file(*state, unit_folder(*state), "system.yaml", text);
+        assert_int_equal(count_wrong_mutants(*state, path, 1, &(size_t){0}), 0);
+    }
+}
+
 int main(int argc, char **argv)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(own_specifications_pass_on_both_interpreters_and_reuse_exactly),
+        ARENA_TEST(a_swapped_creation_event_redirects_only_its_own_captures),
         ARENA_TEST(shared_baselines_pass_on_both_interpreters),
         ARENA_TEST(generated_baselines_pass_on_both_interpreters),
         ARENA_TEST(shared_mutants_reuse_exactly_and_pass_their_own_suites),
