@@ -21,6 +21,8 @@ typedef struct Scanner {
     size_t at;
     JsonScan *scan;
     JsonFault *fault;
+    JsonFault repeat; /* held back: a missing bracket makes keys look repeated */
+    bool closes_too_much;
     Names open_keys;
     Level *levels; /* the first stands for the document */
     Level *inner;
@@ -79,10 +81,8 @@ static bool take_key(Scanner *scanner, size_t start, bool has_escape)
         return refuse(scanner, JSON_FAULT_SYNTAX, start, "invalid escape in a string");
     Name key = has_escape ? name_intern(decoded) : name_intern_span(quoted + 1, length - 2);
     PUSH(scanner->scratch, scanner->open_keys, key);
-    if (is_repeated(scanner)) {
-        *scanner->fault = (JsonFault){JSON_FAULT_REPEATED_KEY, start, "a key is repeated", key};
-        return false;
-    }
+    if (!scanner->repeat.kind && is_repeated(scanner))
+        scanner->repeat = (JsonFault){JSON_FAULT_REPEATED_KEY, start, "a key is repeated", key};
     PUSH(scanner->scratch, scanner->scan->keys, key);
     return true;
 }
@@ -218,8 +218,11 @@ static bool scan_token(Scanner *scanner)
             return refuse(scanner, JSON_FAULT_TOO_DEEP, at,
                           "nesting is deeper than the limit of 128");
         *++scanner->inner = (Level){.first_key = scanner->open_keys.count};
-    } else if ((byte == ']' || byte == '}') && scanner->inner > scanner->levels) {
-        scanner->open_keys.count = scanner->inner--->first_key;
+    } else if (byte == ']' || byte == '}') {
+        if (scanner->inner == scanner->levels)
+            scanner->closes_too_much = true;
+        else
+            scanner->open_keys.count = (scanner->inner--)->first_key;
     } else if (foreign_syntax(scanner->text + at)) {
         return refuse(scanner, JSON_FAULT_SYNTAX, at, foreign_syntax(scanner->text + at));
     }
@@ -237,6 +240,11 @@ bool json_scan(Arena *arena, Arena *scratch, const char *text, size_t length, Js
     while ((scanner.at = past_blanks(&scanner, scanner.at)) < length)
         if (!scan_token(&scanner))
             return false;
-    return scanner.inner == levels ||
-           refuse(&scanner, JSON_FAULT_SYNTAX, length, "the text ends inside an object or array");
+    if (scanner.closes_too_much)
+        return true;
+    if (scanner.inner > levels)
+        return refuse(&scanner, JSON_FAULT_SYNTAX, length,
+                      "the text ends inside an object or array");
+    *fault = scanner.repeat;
+    return !fault->kind;
 }

@@ -90,6 +90,8 @@ static void faults_have_a_kind_and_a_place(void **state)
         {"{\"\\ud800\":1}", JSON_FAULT_SYNTAX, 1},
         {"[\"a\":1]", JSON_FAULT_SYNTAX, 4},
         {"]\"a\":1", JSON_FAULT_SYNTAX, 0},
+        {"{\"a\":{\"b\":1,\"c\":{},\"b\":2}", JSON_FAULT_SYNTAX, 25},
+        {"{\"a\":1,\"b\":\"a\":2}}", JSON_FAULT_SYNTAX, 14},
         {"[1e400]", JSON_FAULT_NUMBER_RANGE, 1},
         {"[1e300]", JSON_FAULT_NUMBER_RANGE, 1},
         {"5e-324", JSON_FAULT_NUMBER_RANGE, 0},
