@@ -346,7 +346,8 @@ static void hash_members(Hash *hash, Members members)
 {
     Hash sum = {0};
     EACH (member, members) {
-        Hash one = {.high = name_hash(member->name)};
+        Hash one = {0};
+        hash_word(&one, name_hash(member->name));
         value_hash(&one, member->value);
         hash_word(&one, 0); /* spreads the last word before the sum can cancel it */
         sum.low += one.low;
