@@ -143,22 +143,49 @@ static bool is_another_document(const Yaml *root)
 enum { FILES_PER_THREAD = 8 };
 
 typedef struct FileReading {
-    Arena arena;
     const char *path;
     const char *relative;
     Diags diags;
     const Yaml *root;
 } FileReading;
 
+typedef struct FolderReading {
+    LIST(FileReading) files;
+    Arena *arenas; /* by worker */
+} FolderReading;
+
 static void read_file(void *context, unsigned worker, size_t index)
 {
-    (void)worker;
-    FileReading *file = &((FileReading *)context)[index];
-    /* A thread's own, since neighbours in the array share cache lines. */
-    Arena arena = {0};
-    file->diags.arena = &arena;
-    file->root = yaml_read_file(&arena, file->path, file->relative, &file->diags);
-    file->arena = arena;
+    FolderReading *folder = context;
+    FileReading *file = &folder->files.items[index];
+    /* A copy, since neighbours in the array share a cache line. */
+    Arena arena = folder->arenas[worker];
+    Diags diags = {.arena = &arena};
+    file->root = yaml_read_file(&arena, file->path, file->relative, &diags);
+    file->diags = (Diags){.list = diags.list, .error_count = diags.error_count};
+    folder->arenas[worker] = arena;
+}
+
+/* Their faults are reported in the order of the files. */
+static Nodes read_files(Arena *arena, const char *path, Strings relatives, unsigned jobs,
+                        Diags *diags)
+{
+    jobs = threads_worthwhile(jobs, relatives.count, FILES_PER_THREAD);
+    FolderReading folder = {.arenas = NEW_ARRAY(arena, Arena, jobs)};
+    EACH (relative, relatives)
+        PUSH(arena, folder.files,
+             (FileReading){.path = path_join(arena, path, *relative), .relative = *relative});
+    threads_for_each(jobs, folder.files.count, read_file, &folder);
+    for (unsigned worker = 0; worker < jobs; worker++)
+        arena_adopt(arena, &folder.arenas[worker]);
+    Nodes roots = {0};
+    EACH (file, folder.files) {
+        EACH (diag, file->diags.list)
+            PUSH(diags->arena, diags->list, *diag);
+        diags->error_count += file->diags.error_count;
+        PUSH(arena, roots, file->root);
+    }
+    return roots;
 }
 
 const Spec *load_spec(Arena *arena, const char *path, unsigned jobs, Diags *diags)
@@ -174,20 +201,10 @@ const Spec *load_spec(Arena *arena, const char *path, unsigned jobs, Diags *diag
     bool was_scanned = false;
     if (!files_of_folder(arena, path, &relatives, &was_scanned, diags))
         return NULL;
-    LIST(FileReading) files = {0};
-    EACH (relative, relatives)
-        PUSH(arena, files,
-             (FileReading){.path = path_join(arena, path, *relative), .relative = *relative});
-    threads_for_each(threads_worthwhile(jobs, files.count, FILES_PER_THREAD), files.count,
-                     read_file, files.items);
-    EACH (file, files) {
-        arena_adopt(arena, &file->arena);
-        EACH (diag, file->diags.list)
-            PUSH(diags->arena, diags->list, *diag);
-        diags->error_count += file->diags.error_count;
-        if (!was_scanned || !is_another_document(file->root))
-            PUSH(arena, roots, file->root);
-    }
+    Nodes read = read_files(arena, path, relatives, jobs, diags);
+    EACH (root, read)
+        if (!was_scanned || !is_another_document(*root))
+            PUSH(arena, roots, *root);
     return load_roots(arena, roots, before, diags);
 }
 
