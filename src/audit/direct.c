@@ -11,8 +11,8 @@ typedef struct Directing {
     ScenarioStatuses outcomes;
     const Baseline *baseline;
     Indexes order; /* of the mutants */
-    Evidence *
-        *evidence; /* in that order, while a mutant is under way; NULL if there is none to score */
+    /* In that order, while a mutant is under way; NULL if there is none to score. */
+    Evidence **evidence;
 } Directing;
 
 const char *target_label(Arena *arena, const Target *target)

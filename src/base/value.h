@@ -99,7 +99,24 @@ static inline const Value *value_member(const Value *object, Name name)
     return NULL;
 }
 
-/* The same for a key that is not interned. */
+/* The same, in constant time for a record in the order of its fields: `place` is the field's, and
+ * each absent member before it brings it one nearer. */
+static inline const Value *value_member_near(const Value *object, Name name, uint32_t place)
+{
+    if (!object || object->kind != VALUE_OBJECT)
+        return NULL;
+    Members members = object->object;
+    place = place < members.count ? place + 1 : members.count;
+    for (uint32_t i = place; i-- > 0;)
+        if (members.items[i].name == name)
+            return members.items[i].value;
+    for (uint32_t i = place; i < members.count; i++)
+        if (members.items[i].name == name)
+            return members.items[i].value;
+    return NULL;
+}
+
+/* value_member for a key that is not interned. */
 const Value *value_get(const Value *object, const char *key);
 /* Adds a member to a document under construction; a NULL value adds nothing. */
 void members_add(Arena *arena, Members *members, const char *key, const Value *value);

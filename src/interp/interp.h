@@ -152,5 +152,8 @@ typedef struct ViewAnswer {
     uint32_t doubtful_count;
 } ViewAnswer;
 
+/* `focus` is NULL for the whole answer. With one, it is fit only for claims about those rows and
+ * about counts and keys: any other row may lack its value, unwritten cells may share one open
+ * value, and only a view with pages is put in order. */
 void interp_query(const Interp *interp, World world, const View *view, const Value *params,
-                  const Value *now, ViewAnswer *answer);
+                  const Value *now, const Rows *focus, ViewAnswer *answer);

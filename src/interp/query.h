@@ -7,6 +7,7 @@ typedef struct Query {
     const Interp *interp;
     Arena *arena;
     const View *view;
+    const Rows *focus;
     Env env;
     ViewAnswer *answer;
 } Query;

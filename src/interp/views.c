@@ -98,16 +98,43 @@ const Value *query_cell(Query *query, const Column *column, const Row *row)
     return value;
 }
 
-static bool project(Query *query, const Row *row)
+static bool is_among(Rows rows, const Row *row)
+{
+    EACH (wanted, rows)
+        if ((*wanted)->birth == row->birth)
+            return true;
+    return false;
+}
+
+static bool is_stored(const Column *column)
+{
+    return !column->expr && !column->related.path;
+}
+
+/* Whether even a row that nobody looks at can decide the answer: by its rank, or by a column that
+ * is unknown for it. */
+static bool needs_every_row(const Query *query, Rows rows)
+{
+    if (!query->focus || (rows.count > 1 && model_ranking(query->interp->model, query->view).count))
+        return true;
+    EACH (column, query->view->columns)
+        if (column->expr)
+            return true;
+    return false;
+}
+
+/* `unwritten`, if there is one, stands for each stored cell that nothing wrote. */
+static bool project(Query *query, const Row *row, const Value *unwritten)
 {
     uint32_t count = query->view->columns.count;
     Member *cells = arena_reserve(query->arena, count * sizeof *cells);
     const Row *shown = row;
     for (uint32_t i = 0; i < count; i++) {
         const Column *column = &query->view->columns.items[i];
-        bool is_stored = !column->expr && !column->related.path;
-        const Value *cell = is_stored ? shown->slots[column->slot->index] : NULL;
-        if (!cell && is_stored && shown == row)
+        const Value *cell = is_stored(column) ? shown->slots[column->slot->index] : NULL;
+        if (!cell && is_stored(column))
+            cell = unwritten;
+        if (!cell && is_stored(column) && shown == row)
             shown = choose_unwritten(query->interp, row, UNWRITTEN_ALL);
         if (!cell && !(cell = query_cell(query, column, shown)))
             return false;
@@ -115,6 +142,20 @@ static bool project(Query *query, const Row *row)
     }
     PUSH(query->arena, query->answer->rows,
          (ViewRow){value_object(query->arena, (Members){cells, count, count}), row});
+    return true;
+}
+
+static bool project_all(Query *query, Rows rows)
+{
+    bool is_whole = needs_every_row(query, rows);
+    const Value *unwritten =
+        is_whole ? NULL : value_with_origin(query->arena, NULL, ORIGIN_OPEN, 0);
+    EACH (row, rows) {
+        if (!is_whole && !is_among(*query->focus, *row))
+            PUSH(query->arena, query->answer->rows, (ViewRow){NULL, *row});
+        else if (!project(query, *row, unwritten))
+            return false;
+    }
     return true;
 }
 
@@ -164,7 +205,7 @@ static int compare_ranked(const void *left, const void *right, void *context)
 
 static void rank(Query *query)
 {
-    if (query->answer->rows.count < 2)
+    if (query->answer->rows.count < 2 || (query->focus && !query->view->paging))
         return;
     Ranking ranking = {query->view, model_ranking(query->interp->model, query->view)};
     if (ranking.keys.count)
@@ -204,10 +245,7 @@ static bool read_view(Query *query)
         if (!query_aggregate(query, rows))
             return false;
     } else {
-        EACH (row, rows)
-            if (!project(query, *row))
-                return false;
-        if (!rows.count && !add_absent_row(query))
+        if (!project_all(query, rows) || (!rows.count && !add_absent_row(query)))
             return false;
         rank(query);
     }
@@ -216,13 +254,14 @@ static bool read_view(Query *query)
 }
 
 void interp_query(const Interp *interp, World world, const View *view, const Value *params,
-                  const Value *now, ViewAnswer *answer)
+                  const Value *now, const Rows *focus, ViewAnswer *answer)
 {
     *answer = (ViewAnswer){0};
     Query query = {
         .interp = interp,
         .arena = interp->arena,
         .view = view,
+        .focus = focus,
         .env = {.arena = interp->arena, .params = params, .store = world.store, .now = now},
         .answer = answer,
     };

@@ -85,7 +85,7 @@ static bool record_fits(Misfit *misfit, Fields fields, const Value *record, bool
         return refuse(misfit, "is not an object");
     uint32_t declared = 0;
     EACH (field, fields) {
-        const Value *member = value_member(record, field->name);
+        const Value *member = value_member_near(record, field->name, declared);
         declared += member != NULL;
         if (!fits(misfit, field->type, member))
             return refuse_within(misfit, field->name);

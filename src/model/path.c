@@ -25,39 +25,39 @@ static const Value *bound_value(const Env *env, Name name)
     return NULL;
 }
 
-static inline PathReading read_member(const Value *record, Name head)
+static inline PathReading read_member(const Value *record, Name name, uint32_t place)
 {
-    return (PathReading){.value = head ? value_member(record, head) : record};
+    return (PathReading){.value = name ? value_member_near(record, name, place) : record};
 }
 
 static inline PathReading read_head(const Env *env, const Path *path)
 {
     switch (path->root) {
     case ROOT_INPUT:
-        return read_member(env->input, path->head);
+        return read_member(env->input, path->head, path->index);
     case ROOT_CALLER:
-        return read_member(env->caller, path->head);
+        return read_member(env->caller, path->head, path->index);
     case ROOT_PARAM:
-        return read_member(env->params, path->head);
+        return read_member(env->params, path->head, path->index);
     case ROOT_ROW:
         return read_slot(env->row, path->index);
     case ROOT_SUBJECT:
         return read_slot(env->subject, path->index);
     case ROOT_VALUE:
-        return read_member(env->value, path->head);
+        return read_member(env->value, path->head, path->index);
     case ROOT_BINDER:
         return (PathReading){.value = bound_value(env, path->head)};
     case ROOT_EVENT:
-        return read_member(env->event, path->head);
+        return read_member(env->event, path->head, path->index);
     case ROOT_CONTEXT:
     case ROOT_HOST_CONTEXT:
-        return read_member(env->context, path->head);
+        return read_member(env->context, path->head, path->index);
     case ROOT_HOST_READ:
         return (PathReading){0};
     case ROOT_RESPONSE:
-        return read_member(env->response, path->head);
+        return read_member(env->response, path->head, path->index);
     case ROOT_PAYLOAD:
-        return read_member(env->payloads, path->head);
+        return read_member(env->payloads, path->head, path->index);
     }
     abort();
 }
@@ -85,10 +85,10 @@ static PathReading read_segment(const Env *env, const Type *type, const Value *v
 {
     /* Where no type says what `count` is, a member of that name wins, as a declared one does. */
     if (segment->type->kind == TYPE_JSON && value_member(value, segment->name))
-        return read_member(value, segment->name);
+        return read_member(value, segment->name, segment->index);
     switch (segment->kind) {
     case SEGMENT_MEMBER:
-        return read_member(value, segment->name);
+        return read_member(value, segment->name, segment->index);
     case SEGMENT_ELEMENT:
         if (value->kind != VALUE_LIST || segment->index >= value->list.count)
             return (PathReading){0};

@@ -3,6 +3,8 @@
 
 #include "synth/script.h"
 
+/* The source of model_creation, as a fact. */
+const Source *work_identity_source(Work *work, const Outcome *outcome);
 void capture_identity(Script *script, const Answer *answer);
 
 /* Nothing that a unit does depends on which event tells it an identity. So where this fact alone

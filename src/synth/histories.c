@@ -280,18 +280,17 @@ static Symbol created_identity(Terms *terms, uint32_t index, const Touch *touch,
                                       ORIGIN_MINTED, FIRST_PLACEHOLDER + touch->slot));
 }
 
-/* Its term is NULL if the act leaves the field alone. */
 static Symbol compute_written(Terms *terms, uint32_t index, const Touch *touch, const Field *field)
 {
     const Act *act = &terms->plan->acts.items[index];
     if (act->kind == ACT_ESTABLISH)
         return (Symbol){terms_input(terms, index, field), NULL};
     if (field->index == SLOT_IDENTITY)
-        return touch->creates ? created_identity(terms, index, touch, field) : (Symbol){0};
+        return created_identity(terms, index, touch, field);
     const Assignment *write =
         assignments_find(touch_sets(&terms->work->model, act, touch), field->name);
     if (!write)
-        return touch->creates ? constant(terms, field->type, NULL) : (Symbol){0};
+        return constant(terms, field->type, NULL);
     Number step;
     const Field *amount = act->counts_by_one;
     if (amount && source_amount(write->source, act->command, field, &step) == amount)
@@ -306,8 +305,15 @@ static Symbol compute_written(Terms *terms, uint32_t index, const Touch *touch, 
     return shifted(terms, field->type, path_symbol(scope_of_act(terms, index), path), step);
 }
 
+/* Its term is NULL if the act leaves the field alone. */
 static Symbol written_symbol(Terms *terms, uint32_t index, const Touch *touch, const Field *field)
 {
+
+    if (!touch->creates &&
+        (field->index == SLOT_IDENTITY ||
+         !assignments_find(touch_sets(&terms->work->model, &terms->plan->acts.items[index], touch),
+                           field->name)))
+        return (Symbol){0};
     Hash key = {(uint64_t)index << 32 | touch->slot, field->index};
     const Symbol *known = map_get_hash(&terms->written, key);
     if (known)

@@ -3,21 +3,32 @@
 #include "synth/probes.h"
 #include "synth/units.h"
 
+static bool every_row_keeps(const Script *script, ViewClaim claim, const Value *params,
+                            Arena *arena)
+{
+    Work *work = script->work;
+    ViewAnswer answer;
+    interp_query(&(Interp){arena, &work->model, CHOICES_TRACKED}, script->world, claim.view, params,
+                 work->catalog->now, NULL, &answer);
+    if (!answer.is_determined || answer.rows.count == 0 || answer.doubtful_count)
+        return false;
+    EACH (row, answer.rows)
+        if (eval_pred(&(Env){.arena = arena, .value = row->value}, claim.expectation->predicate) !=
+            TRUTH_TRUE)
+            return false;
+    return true;
+}
+
 /* A runner calls an unknown an error, so the claim is made only if every row decides it. */
 static bool claim_invariant(Script *script, ViewClaim claim, const Value *params)
 {
-    Work *work = script->work;
-    Interp interp = script_interp(script);
+    Arena *solving = script->work->solving;
+    ArenaMark mark = arena_mark(solving);
+    bool is_kept = every_row_keeps(script, claim, params, solving);
+    arena_rewind(solving, mark);
     const Value *spelled = params ? script_spell_record(script, params) : NULL;
-    ViewAnswer answer;
-    interp_query(&interp, script->world, claim.view, params, work->catalog->now, &answer);
-    if (!answer.is_determined || answer.rows.count == 0 || answer.doubtful_count ||
-        (params && !spelled) || chain_contains(script->murky, claim.view->source))
+    if (!is_kept || (params && !spelled) || chain_contains(script->murky, claim.view->source))
         return false;
-    EACH (row, answer.rows)
-        if (eval_pred(&(Env){.arena = work->scratch, .value = row->value},
-                      claim.expectation->predicate) != TRUTH_TRUE)
-            return false;
     observe_read(script, claim.view, spelled, &claim.expectation, 1);
     return true;
 }

@@ -6,7 +6,7 @@ static const Value *claims_of(const Script *script, Fields fields, const Value *
 {
     Members claims = {0};
     EACH (field, fields) {
-        const Value *value = value_member(record, field->name);
+        const Value *value = value_member_near(record, field->name, field->index);
         if (value && (may_refer || value->is_plain))
             script_claim(script, &claims, field, value, false);
     }

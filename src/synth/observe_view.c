@@ -155,10 +155,7 @@ static void expect_row(const Script *script, Expectations *expectations, const V
         const Field *field = &column->field;
         if (claimed && column->slot && !column->related.path && !claimed[column->slot->index])
             continue;
-        bool is_in_place = i < row->object.count && row->object.items[i].name == field->name;
-        script_claim(script, &claims, field,
-                     is_in_place ? row->object.items[i].value : value_member(row, field->name),
-                     true);
+        script_claim(script, &claims, field, value_member_near(row, field->name, i), true);
     }
     if (claims.count)
         expect(script->work, expectations,
@@ -191,7 +188,7 @@ static bool can_rank(const View *view, SortKeys keys, const ViewAnswer *answer)
     EACH (key, keys) {
         const Type *type = view->columns.items[key->index].field.type;
         EACH (row, answer->rows) {
-            const Value *value = value_member(row->value, key->name);
+            const Value *value = value_member_near(row->value, key->name, key->index);
             if (value_is_absent(value) || value->kind == VALUE_OBJECT ||
                 value->kind == VALUE_LIST ||
                 (value->origin == ORIGIN_OPEN && type_is_optional(type)))
@@ -247,13 +244,14 @@ static bool rests_on_the_instant(const Script *script, const View *view, const V
     return false;
 }
 
-static bool query(const Script *script, const View *view, const Value *params, ViewAnswer *answer)
+static bool query(const Script *script, const View *view, const Value *params, Rows focus,
+                  ViewAnswer *answer)
 {
     Interp interp = script_interp(script);
     if (rests_on_murky_rows(script, view) || rests_on_the_instant(script, view, params) ||
         (params && !script_spell_record(script, params)))
         return false;
-    interp_query(&interp, script->world, view, params, script->work->catalog->now, answer);
+    interp_query(&interp, script->world, view, params, script->work->catalog->now, &focus, answer);
     return answer->is_determined && !(view->is_aggregate && answer->doubtful_count);
 }
 
@@ -287,7 +285,7 @@ static void claim_view(Script *script, const View *view, const Value *params, Ro
 bool observe_view(Script *script, const View *view, const Value *params, Rows focus)
 {
     ViewAnswer answer;
-    if (!query(script, view, params, &answer))
+    if (!query(script, view, params, focus, &answer))
         return false;
     claim_view(script, view, params, focus, NULL, &answer);
     return true;
@@ -366,7 +364,8 @@ static bool observe_focus(Script *script, const Look *look, const View *view)
         for (uint32_t j = 0; j < asked_count; j++)
             is_repeated |= !params || value_equal(asked[j], params);
         ViewAnswer answer;
-        if (is_repeated || !query(script, view, params, &answer))
+
+        if (is_repeated || !query(script, view, params, look->focus, &answer))
             continue;
         asked[asked_count++] = params;
         switch (look->manner) {

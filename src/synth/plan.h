@@ -7,6 +7,7 @@
  * plan reads only the rules that really stand in its way. */
 #pragma once
 
+#include "synth/capture.h"
 #include "synth/goal.h"
 
 #define NO_SLOT UINT32_MAX

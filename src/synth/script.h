@@ -74,8 +74,7 @@ void script_force(Script *script, Forcing forcing);
 void script_absorb(Script *script, const Dispatch *dispatch, World after);
 void script_await_event(Script *script, const Published *published);
 uint32_t publications_count(Publications events, const Event *event);
-/* The source of model_creation, as a fact. */
-const Source *work_identity_source(Work *work, const Outcome *outcome);
+
 const Row *script_establish(Script *script, const Entity *entity, const Value *identity,
                             const Value *fields, const State *state);
 

@@ -201,7 +201,7 @@ static TargetReply query_view(Target *target, const ViewCall *call, ViewResult *
                                  call->reader == READER_ACTOR ? call->actor : NULL);
     ViewAnswer answer;
     interp_query(&self->interp, world_seen(self, view, call), view, call->params,
-                 instant_at(self, call->now_ms), &answer);
+                 instant_at(self, call->now_ms), NULL, &answer);
     if (!answer.is_determined)
         return explained(arena, TARGET_UNSUPPORTED, view->name, answer.reason, NULL);
     EACH (row, answer.rows)

@@ -65,7 +65,7 @@ static void an_unwritten_required_field_makes_a_row_doubtful(void **state)
         play_establish(play, "Entry", "d", "Up", "{}");
         ViewAnswer answer;
         interp_query(&play->interp, play->world, spec_view(play->model.spec, play_name("Large")),
-                     NULL, NULL, &answer);
+                     NULL, NULL, NULL, &answer);
         assert_int_equal(answer.doubtful_count, choices == CHOICES_TRACKED);
         assert_int_equal(answer.rows.count, choices == CHOICES_CONTRARY ? 3 : 2);
     }

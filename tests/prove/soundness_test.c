@@ -163,8 +163,8 @@ static bool view_agrees(const Interp *original, const Interp *mutant, World worl
     EACH (params, records) {
         ViewAnswer left;
         ViewAnswer right;
-        interp_query(original, world, view, *params, NULL, &left);
-        interp_query(mutant, world, view, *params, NULL, &right);
+        interp_query(original, world, view, *params, NULL, NULL, &left);
+        interp_query(mutant, world, view, *params, NULL, NULL, &right);
         if (left.is_determined != right.is_determined || left.rows.count != right.rows.count)
             return false;
         for (uint32_t i = 0; i < left.rows.count; i++)

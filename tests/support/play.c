@@ -88,7 +88,7 @@ const Value *play_query(const Play *play, const char *view, const char *params)
     Arena *arena = play->interp.arena;
     ViewAnswer answer;
     interp_query(&play->interp, play->world, spec_view(play->model.spec, play_name(view)),
-                 play_value(arena, params), play->next.now, &answer);
+                 play_value(arena, params), play->next.now, NULL, &answer);
     Values rows = {0};
     EACH (row, answer.rows)
         PUSH(arena, rows, row->value);
