@@ -167,6 +167,16 @@ static bool stores_input(const Effect *effect, const Field *input, const Field *
     return false;
 }
 
+/* The slot has the input's name, or one of the command's own guards reads it. */
+static bool is_likely_meant(const EntityEntry *entry, const Command *command, const Field *input,
+                            const Field *slot)
+{
+    EACH (reader, entry->readers[slot->index])
+        if ((*reader)->command == command)
+            return true;
+    return input->name == slot->name;
+}
+
 void probe_hidden_fields(Script *script, const Outcome *outcome)
 {
     bool creates = outcome->action == ACTION_CREATES;
@@ -187,7 +197,8 @@ void probe_hidden_fields(Script *script, const Outcome *outcome)
         EACH (input, outcome->command->input)
             if (input != outcome->instance_input && type_assignable(input->type, slot->type) &&
                 !stores_input(effect, input, is_written ? slot : NULL) &&
-                tried++ < HIDDEN_PROBE_LIMIT)
+                (tried++ < HIDDEN_PROBE_LIMIT ||
+                 is_likely_meant(entry, outcome->command, input, slot)))
                 reveal(script, outcome, slot, path_of_field(work->scratch, ROOT_INPUT, input));
     }
 }

@@ -9,6 +9,7 @@ enum {
     VARIANT_LIMIT = 12,
     COMBINATION_LIMIT = 32,
     LOOK_ALIKE_LIMIT = 6,
+    KEPT_FIELD_LIMIT = 32, /* sought in one request; and as many requests */
     GUARD_LIMIT = 8, /* of the command's, those nearest to the branch supply bounds and literals */
     FAR_AWAY = 1000000,
 };
@@ -324,7 +325,10 @@ static const Formula *some_variation_holds(Terms *terms, const Goal *goal)
     Solver *solver = terms_solver(terms);
     const TermScope *scope = goal->other_count ? terms_other_scope(terms, 0) : terms_scope(terms);
     Formulas cases = {0};
-    EACH (variation, varier->variations) {
+    Preds sought = varier->variations;
+    if (varier->shows_rows && sought.count > KEPT_FIELD_LIMIT)
+        sought.count = KEPT_FIELD_LIMIT;
+    EACH (variation, sought) {
         PUSH(varier->arena, cases, formula_pred(solver, *variation, scope, TRUTH_TRUE));
         terms_prefer(terms, cases.items[cases.count - 1]);
     }
@@ -353,7 +357,8 @@ static bool send_variations(Script *script, Varier *varier, const Entity *matche
     goal.other_count = matched != NULL;
     goal.may_break_invariant = varier->may_break_invariant;
     Reached reached = {0};
-    while (varier->variations.count && goal_reach(script, &goal, &reached)) {
+    for (uint32_t left = varier->shows_rows ? KEPT_FIELD_LIMIT : UINT32_MAX;
+         left && varier->variations.count && goal_reach(script, &goal, &reached); left--) {
         uint32_t before = varier->variations.count;
         drop_seen(varier, script, reached.after.sent, matched ? reached.others.items[0] : NULL);
         if (varier->variations.count == before)

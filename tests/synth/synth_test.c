@@ -2,9 +2,11 @@
 
 #include "load/load.h"
 #include "mutate/mutate.h"
+#include "run/run.h"
 #include "support/shop.h"
 #include "support/spec.h"
 #include "synth/synth.h"
+#include "target/interpreted.h"
 
 static const Synthesis *synthesize(Arena *arena, Shop shop, SynthOptions options)
 {
@@ -225,9 +227,78 @@ static void a_mutants_suite_is_that_of_its_own_source(void **state)
     }
 }
 
+/* One entity, each of whose fields has a command that sets it unless the guard holds of it. */
+static const Spec *wide_spec(Arena *arena, int count, bool is_optional)
+{
+    Text fields = {.arena = arena}, zeros = {.arena = arena}, commands = {.arena = arena};
+    for (int i = 0; i < count; i++) {
+        text_format(&fields, ", {name: f%d, type: %s}", i,
+                    is_optional ? "Optional<Integer>" : "Integer");
+        text_format(&zeros, "%sf%d: 0", i ? ", " : "", i);
+        text_format(
+            &commands,
+            "- name: wide.w.Set%d\n"
+            "  input: [*id, {name: value, type: Integer}]\n"
+            "  outcomes:\n"
+            "  - {name: full, when_subject: {predicate: '%sf%d%s'}, error: wide.w.Full}\n"
+            "  - {name: done, updates: wide.w.Sheet, instance: id, sets: {f%d: input.value},\n"
+            "     emits: [wide.w.Done], payload: {wide.w.Done: {id: input.id}}}\n",
+            i, is_optional ? "defined(" : "", i, is_optional ? ")" : " > 9", i);
+    }
+    const char *shown = is_optional ? text_string(&fields) : "";
+    return spec_from_text(
+        arena,
+        arena_format(
+            arena,
+            "format: ess/37\nsystem: wide\ndomain: wide.w\n"
+            "types: [{name: wide.w.Id, kind: newtype, of: Uuid}]\n"
+            "errors: [{name: wide.w.Full}]\n"
+            "events: [{name: wide.w.Done, fields: [&id {name: id, type: wide.w.Id}]}]\n"
+            "entities:\n"
+            "- {name: wide.w.Sheet, identity: *id, fields: [%s],\n"
+            "   lifecycle: {initial: Open, states: [Open], terminal: [Open]}}\n"
+            "views: [{name: wide.w.Sheets, source: wide.w.Sheet, fields: [*id%s]}]\n"
+            "commands:\n"
+            "- name: wide.w.Create\n"
+            "  outcomes:\n"
+            "  - {name: done, creates: wide.w.Sheet, instance: id, sets: {%s},\n"
+            "     emits: [wide.w.Done], payload: {wide.w.Done: {id: {generated: true}}}}\n%s",
+            text_string(&fields) + 1, shown, is_optional ? "" : text_string(&zeros),
+            text_string(&commands)));
+}
+
+static void a_write_is_probed_against_at_most_32_fields_that_it_keeps(void **state)
+{
+    for (int count = 20; count <= 50; count += 30) {
+        Model model = {.spec = wide_spec(*state, count, true)};
+        Suite suite = synth_suite(*state, &model, (SynthOptions){0}, 1)->suite;
+        const Scenario *scenario = scenarios_find(suite.scenarios, "wide.w.Set0/outcome/done");
+        unsigned defined = 0;
+        for (int i = 1; i < count; i++)
+            defined += count_steps(scenario, STEP_EXECUTE_COMMAND,
+                                   arena_format(*state, "wide.w.Set%d", i)) > 0;
+        assert_int_equal(defined, count == 20 ? 19 : 32);
+    }
+}
+
+static void a_lost_write_shows_however_many_fields_are_hidden(void **state)
+{
+    const Spec *spec = wide_spec(*state, 20, false);
+    const Site *site = mutate_find(*state, spec, "sets-drop/wide.w.Set19/done/f19", NULL);
+    Suite suite =
+        synth_suite(*state, &(Model){spec, site->patch, NULL}, (SynthOptions){0}, 1)->suite;
+    Target *original = interpreted_open(*state, &(Model){.spec = spec}, CHOICES_USUAL);
+    const Scenario *scenario = scenarios_find(suite.scenarios, "wide.w.Set19/outcome/done");
+    assert_int_equal(
+        run_scenario(*state, original, scenario, &(RunOptions){.events = suite.events}).status,
+        STATUS_FAILED);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
+        ARENA_TEST(a_write_is_probed_against_at_most_32_fields_that_it_keeps),
+        ARENA_TEST(a_lost_write_shows_however_many_fields_are_hidden),
         ARENA_TEST(boundaries_are_exact_over_all_64_bits),
         ARENA_TEST(a_counter_is_driven_by_arithmetic),
         ARENA_TEST(a_limit_too_far_away_is_refused_by_name),
