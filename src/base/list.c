@@ -55,7 +55,7 @@ void list_sort(void *items, size_t count, size_t size,
     free(large);
 }
 
-static int compare_strings(const void *left, const void *right, void *context)
+int compare_leading_strings(const void *left, const void *right, void *context)
 {
     (void)context;
     return strcmp(*(const char *const *)left, *(const char *const *)right);
@@ -63,7 +63,7 @@ static int compare_strings(const void *left, const void *right, void *context)
 
 void strings_sort(Strings *strings)
 {
-    SORT(*strings, compare_strings, NULL);
+    SORT(*strings, compare_leading_strings, NULL);
 }
 
 void strings_sort_unique(Strings *strings)

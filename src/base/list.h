@@ -53,6 +53,8 @@ void list_sort(void *items, size_t count, size_t size,
 typedef LIST(const char *) Strings;
 typedef LIST(uint32_t) Indexes;
 
+/* For SORT: byte order of strings, or of structures whose first member is one. */
+int compare_leading_strings(const void *left, const void *right, void *context);
 /* Byte order. */
 void strings_sort(Strings *strings);
 void strings_sort_unique(Strings *strings);

@@ -67,6 +67,11 @@ static inline bool is_ascii_digit(char character)
     return character >= '0' && character <= '9';
 }
 
+static inline bool is_ascii_blank(char character)
+{
+    return character == ' ' || (character >= '\t' && character <= '\r');
+}
+
 static inline bool is_ascii_alphanumeric(char character)
 {
     return is_ascii_digit(character) || (character >= 'a' && character <= 'z') ||

@@ -19,7 +19,7 @@ typedef enum YamlKind {
 typedef struct Yaml Yaml;
 
 typedef struct YamlEntry {
-    Name name;
+    Name name; /* first, for compare_leading_strings */
     const Yaml *key;
     const Yaml *value;
 } YamlEntry;

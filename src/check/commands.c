@@ -219,12 +219,6 @@ static void collect_pred(Arena *arena, const Pred *pred, Paths *paths)
         pred_collect_paths(arena, pred, paths);
 }
 
-static void collect_assignments(Arena *arena, Assignments assignments, Paths *paths)
-{
-    EACH (assignment, assignments)
-        source_collect_paths(arena, assignment->source, paths);
-}
-
 void outcome_collect_paths(Arena *arena, const Model *model, const Outcome *outcome, Paths *paths)
 {
     const Guard *guard = model_guard(model, outcome);
@@ -237,16 +231,16 @@ void outcome_collect_paths(Arena *arena, const Model *model, const Outcome *outc
         collect_pred(arena, guard->row_set->forall, paths);
     }
     const Effect *effect = model_effect(model, outcome);
-    collect_assignments(arena, effect->sets, paths);
+    assignments_collect_paths(arena, effect->sets, paths);
     collect_pred(arena, effect->instances, paths);
     EACH (affect, effect->affects) {
         collect_pred(arena, affect->where, paths);
-        collect_assignments(arena, affect->sets, paths);
+        assignments_collect_paths(arena, affect->sets, paths);
     }
     const Result *result = model_result(model, outcome);
-    collect_assignments(arena, result->error_payload, paths);
+    assignments_collect_paths(arena, result->error_payload, paths);
     EACH (emission, result->emits)
-        collect_assignments(arena, emission->payload, paths);
+        assignments_collect_paths(arena, emission->payload, paths);
 }
 
 static void check_attribute(Checker *checker, const Outcome *outcome, const Path *path)

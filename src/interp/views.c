@@ -9,12 +9,6 @@ bool query_stop(Query *query, const char *reason)
     return false;
 }
 
-static bool is_paging_param(const View *view, const Field *param)
-{
-    return view->paging &&
-           (param->name == view->paging->page->name || param->name == view->paging->size->name);
-}
-
 static bool check_params(Query *query)
 {
     EACH (param, query->view->params) {

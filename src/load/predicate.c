@@ -157,18 +157,12 @@ static const Pred *read_compact(const Site *site, const char *written, unsigned 
     return leaf_fact(site, text, &fact) ? leaf_truthy(site, fact) : NULL;
 }
 
-static int compare_keys(const void *left, const void *right, void *context)
-{
-    (void)context;
-    return strcmp(((const YamlEntry *)left)->name, ((const YamlEntry *)right)->name);
-}
-
 static Entries in_key_order(Loader *loader, const Yaml *map)
 {
     Entries entries = shape_entries(loader, map);
     if (entries.count > 1) {
         UNSHARE(loader->scratch, entries);
-        SORT(entries, compare_keys, NULL);
+        SORT(entries, compare_leading_strings, NULL);
     }
     return entries;
 }

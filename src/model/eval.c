@@ -183,11 +183,6 @@ static Truths test_membership(const Value *value, Values members)
     return members.count ? as_picked(found) : IS_FALSE;
 }
 
-static bool is_blank(char byte)
-{
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
-}
-
 static int folded(char byte)
 {
     return byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a' : byte;
@@ -209,9 +204,9 @@ static bool text_matches(const Pred *pred, const Value *value, const Value *want
         return false;
     const char *start = value->text;
     const char *end = start + value->length;
-    while (pred->trims && start < end && is_blank(*start))
+    while (pred->trims && start < end && is_ascii_blank(*start))
         start++;
-    while (pred->trims && start < end && is_blank(end[-1]))
+    while (pred->trims && start < end && is_ascii_blank(end[-1]))
         end--;
     if ((size_t)(end - start) < wanted->length)
         return false;

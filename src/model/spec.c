@@ -101,6 +101,12 @@ bool outcomes_contain(Outcomes outcomes, const Outcome *outcome)
     return false;
 }
 
+bool is_paging_param(const View *view, const Field *param)
+{
+    return view->paging &&
+           (param->name == view->paging->page->name || param->name == view->paging->size->name);
+}
+
 const Assignment *assignments_find(Assignments assignments, Name target)
 {
     EACH (assignment, assignments)
@@ -156,6 +162,12 @@ bool component_sees(const Component *component, const Event *event)
     return event->domain->owner == component || is_among(event->publishers, component);
 }
 
+void assignments_collect_paths(Arena *arena, Assignments assignments, Paths *paths)
+{
+    EACH (assignment, assignments)
+        source_collect_paths(arena, assignment->source, paths);
+}
+
 void source_collect_paths(Arena *arena, const Source *source, Paths *paths)
 {
     if (!source)
@@ -167,8 +179,7 @@ void source_collect_paths(Arena *arena, const Source *source, Paths *paths)
     source_collect_paths(arena, source->otherwise, paths);
     pred_collect_paths(arena, source->where, paths);
     expr_collect_paths(arena, source->expr, paths);
-    EACH (member, source->members)
-        source_collect_paths(arena, member->source, paths);
+    assignments_collect_paths(arena, source->members, paths);
 }
 
 bool assignments_equal(Assignments left, Assignments right)

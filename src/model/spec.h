@@ -493,6 +493,7 @@ const Binding *spec_binding(const Spec *spec, Name name);
 const Outcome *command_outcome(const Command *command, const char *name);
 const State *entity_state(const Entity *entity, const char *name);
 bool states_contain(States states, const State *state);
+bool is_paging_param(const View *view, const Field *param);
 const Assignment *assignments_find(Assignments assignments, Name target);
 bool bindings_contain(Bindings bindings, const Binding *binding);
 bool outcomes_contain(Outcomes outcomes, const Outcome *outcome);
@@ -513,3 +514,4 @@ bool component_handles(const Component *component, const Command *command);
 bool component_sees(const Component *component, const Event *event);
 /* Every path that the source reads, at any depth. */
 void source_collect_paths(Arena *arena, const Source *source, Paths *paths);
+void assignments_collect_paths(Arena *arena, Assignments assignments, Paths *paths);

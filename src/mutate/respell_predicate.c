@@ -148,12 +148,6 @@ static const char *operator_like(const char *written, Comparison comparison)
 typedef const Yaml *EntrySpeller(Arena *arena, const Yaml *map, const YamlEntry *entry,
                                  const Pred *old, const Pred *new);
 
-static int compare_keys(const void *left, const void *right, void *context)
-{
-    (void)context;
-    return strcmp(((const YamlEntry *)left)->name, ((const YamlEntry *)right)->name);
-}
-
 static const Yaml *respell_entries(Arena *arena, const Yaml *map, const Pred *old, const Pred *new,
                                    EntrySpeller *respell)
 {
@@ -164,7 +158,7 @@ static const Yaml *respell_entries(Arena *arena, const Yaml *map, const Pred *ol
         return NULL;
     Yaml sorted = *map;
     UNSHARE(arena, sorted.entries);
-    SORT(sorted.entries, compare_keys, NULL);
+    SORT(sorted.entries, compare_leading_strings, NULL);
     uint32_t dropped = dropped_child(old, new);
     if (dropped < count)
         return draft_set(arena, map, sorted.entries.items[dropped].name, NULL);

@@ -90,15 +90,9 @@ static bool check_each_once(Shards shards, Failure *failure)
 }
 
 /* Mutants, listed sites and rejected entries all start with their id. */
-static int compare_ids(const void *left, const void *right, void *context)
-{
-    (void)context;
-    return strcmp(*(const char *const *)left, *(const char *const *)right);
-}
-
 _Static_assert(!offsetof(MutantResult, id) && !offsetof(ListedSite, id) &&
                    !offsetof(RejectedEntry, id),
-               "compare_ids reads the first member");
+               "compare_leading_strings reads the first member");
 
 static void add_shard(Arena *arena, AuditResult *merged, Map *rejected, const AuditResult *shard)
 {
@@ -128,10 +122,10 @@ static AuditResult *join(Arena *arena, Shards shards)
         add_shard(arena, merged, &rejected, shard->result);
     EACH (entry, merged->rejected_entries)
         *entry = *(const RejectedEntry *)map_get_string(&rejected, entry->id);
-    SORT(merged->mutants, compare_ids, NULL);
-    SORT(merged->unavailable, compare_ids, NULL);
-    SORT(merged->unmutated, compare_ids, NULL);
-    SORT(merged->rejected_entries, compare_ids, NULL);
+    SORT(merged->mutants, compare_leading_strings, NULL);
+    SORT(merged->unavailable, compare_leading_strings, NULL);
+    SORT(merged->unmutated, compare_leading_strings, NULL);
+    SORT(merged->rejected_entries, compare_leading_strings, NULL);
     return merged;
 }
 

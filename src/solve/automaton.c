@@ -109,7 +109,7 @@ static Progress step_core(const TextRule *rule, Progress at, unsigned char byte)
 static Progress step_rule(const TextRule *rule, Progress at, char byte)
 {
     bool trims = rule->check.trims && !rule->is_pattern;
-    bool is_trimmable = trims && is_blank_byte((unsigned char)byte);
+    bool is_trimmable = trims && is_ascii_blank((char)byte);
     if (is_trimmable && !at.has_begun)
         return at;
     Progress next = step_core(rule, at, byte_as_checked(rule->check, byte));

@@ -14,11 +14,6 @@ bool slice_equal(Slice left, Slice right)
     return left.length == right.length && memcmp(left.bytes, right.bytes, left.length) == 0;
 }
 
-bool is_blank_byte(unsigned char byte)
-{
-    return byte == ' ' || (byte >= '\t' && byte <= '\r');
-}
-
 unsigned char byte_as_checked(TextCheck check, char byte)
 {
     return (unsigned char)(check.folds_case && byte >= 'A' && byte <= 'Z' ? byte - 'A' + 'a'
@@ -27,10 +22,9 @@ unsigned char byte_as_checked(TextCheck check, char byte)
 
 Slice subject_as_checked(TextCheck check, Slice subject)
 {
-    while (check.trims && subject.length && is_blank_byte((unsigned char)subject.bytes[0]))
+    while (check.trims && subject.length && is_ascii_blank(subject.bytes[0]))
         subject = (Slice){subject.bytes + 1, subject.length - 1};
-    while (check.trims && subject.length &&
-           is_blank_byte((unsigned char)subject.bytes[subject.length - 1]))
+    while (check.trims && subject.length && is_ascii_blank(subject.bytes[subject.length - 1]))
         subject.length--;
     return subject;
 }

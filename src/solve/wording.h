@@ -24,7 +24,7 @@ typedef struct Wanted {
 } Wanted;
 
 bool slice_equal(Slice left, Slice right);
-bool is_blank_byte(unsigned char byte);
+
 unsigned char byte_as_checked(TextCheck check, char byte);
 Slice subject_as_checked(TextCheck check, Slice subject);
 bool check_holds(TextCheck check, Slice subject, Slice pattern);

@@ -30,12 +30,6 @@ void author_check_sender(Author *author, const Act *act, bool is_refused)
     }
 }
 
-static void collect_assigned(Arena *arena, Assignments assignments, Paths *paths)
-{
-    EACH (assignment, assignments)
-        source_collect_paths(arena, assignment->source, paths);
-}
-
 static Paths paths_read(Author *author, const Command *command)
 {
     Arena *arena = author->arena;
@@ -46,9 +40,9 @@ static Paths paths_read(Author *author, const Command *command)
             pred_collect_paths(arena, guard->when, &paths);
         if (guard->subject)
             pred_collect_paths(arena, guard->subject, &paths);
-        collect_assigned(arena, model_effect(author->model, *outcome)->sets, &paths);
+        assignments_collect_paths(arena, model_effect(author->model, *outcome)->sets, &paths);
         EACH (emission, model_result(author->model, *outcome)->emits)
-            collect_assigned(arena, emission->payload, &paths);
+            assignments_collect_paths(arena, emission->payload, &paths);
     }
     return paths;
 }

@@ -27,12 +27,6 @@ Values list_at(const Value *object, const char *key)
     return value && value->kind == VALUE_LIST ? value->list : (Values){0};
 }
 
-void members_add_text(Arena *arena, Members *members, const char *key, const char *text)
-{
-    if (text)
-        members_add(arena, members, key, value_text(arena, text));
-}
-
 const Value *text_or_null(Arena *arena, const char *text)
 {
     return text ? value_text(arena, text) : value_null();

@@ -56,13 +56,6 @@ static bool encloses(const Enclosure *enclosure, const Type *type)
     return false;
 }
 
-static bool may_be_absent(const Type *type)
-{
-    while (type->kind == TYPE_NEWTYPE)
-        type = type->of;
-    return type->kind == TYPE_OPTIONAL;
-}
-
 static void add_leaf(Flattening *flat, const Field *field, const Enclosure *place)
 {
     TypeKind kind = place->type->kind;
@@ -87,7 +80,7 @@ static void flatten(Flattening *flat, Fields fields, const Enclosure *outer)
             .type = type_base(field->type),
             .path = outer->path ? arena_format(flat->arena, "%s.%s", outer->path, field->name)
                                 : field->name,
-            .is_optional = outer->is_optional || may_be_absent(field->type),
+            .is_optional = outer->is_optional || type_is_optional(field->type),
             .depth = outer->depth + 1,
             .outer = outer,
         };

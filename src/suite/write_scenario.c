@@ -1,6 +1,7 @@
 #include "suite/write_scenario.h"
 
 #include "base/json.h"
+#include "model/spelling.h"
 #include "suite/form.h"
 #include "suite/members.h"
 
@@ -122,14 +123,6 @@ static const Value *shape_document(Arena *arena, const Shape *shape)
     return value_object(arena, leaves);
 }
 
-static const Value *order_document(Arena *arena, SortKeys order)
-{
-    Strings keys = {0};
-    EACH (key, order)
-        PUSH(arena, keys, arena_format(arena, "%s %s", key->name, key->descends ? "desc" : "asc"));
-    return value_strings(arena, keys);
-}
-
 static const Value *position_document(Arena *arena, int64_t position)
 {
     if (position <= 0)
@@ -160,10 +153,10 @@ static const Value *expectation_document(Arena *arena, const Expectation *expect
         members_add(arena, &members, "position", position_document(arena, expectation->position));
         if (expectation->fields && expectation->fields->object.count)
             members_add(arena, &members, "fields", value_forms(arena, expectation->fields));
-        members_add(arena, &members, "order_by", order_document(arena, expectation->order));
+        members_add(arena, &members, "order_by", ranking_document(arena, expectation->order));
         break;
     case EXPECT_RANKED:
-        members_add(arena, &members, "order_by", order_document(arena, expectation->order));
+        members_add(arena, &members, "order_by", ranking_document(arena, expectation->order));
         break;
     case EXPECT_CHANGED_BY:
     case EXPECT_PAGE:

@@ -98,11 +98,9 @@ static Outcomes tellers_of(Work *work, const Entity *entity, const Field *slot)
     for (uint32_t i = 0; i < addressers.count && i < TELLER_SEARCH_LIMIT; i++) {
         const Result *result = model_result(&work->model, addressers.items[i]);
         Paths paths = {0};
-        EACH (field, result->error_payload)
-            source_collect_paths(work->scratch, field->source, &paths);
+        assignments_collect_paths(work->scratch, result->error_payload, &paths);
         EACH (emission, result->emits)
-            EACH (field, emission->payload)
-                source_collect_paths(work->scratch, field->source, &paths);
+            assignments_collect_paths(work->scratch, emission->payload, &paths);
         if (starts_at(paths, ROOT_SUBJECT, slot))
             PUSH(work->scratch, tellers, addressers.items[i]);
     }

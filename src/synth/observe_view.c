@@ -36,12 +36,6 @@ void observe_read(Script *script, const View *view, const Value *params,
                                      .expectation = expectations[i]};
 }
 
-static bool is_paging_param(const View *view, const Field *param)
-{
-    return view->paging &&
-           (param->name == view->paging->page->name || param->name == view->paging->size->name);
-}
-
 static const Path *whole_param(const Operand *operand)
 {
     const Path *path = operand->kind == OPERAND_PATH ? operand->path : NULL;
