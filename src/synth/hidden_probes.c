@@ -165,14 +165,33 @@ static bool stores_input(const Effect *effect, const Field *input, const Field *
     return false;
 }
 
-/* The slot has the input's name, or one of the command's own guards reads it. */
-static bool is_likely_meant(const EntityEntry *entry, const Command *command, const Field *input,
+static bool never_varies(Work *work, const Entity *entity, const Field *slot)
+{
+    const Value *only = NULL;
+    EACH (writer, entity->writers[slot->index]) {
+        const Assignment *write =
+            assignments_find(model_effect(&work->model, *writer)->sets, slot->name);
+        if (!write)
+            continue;
+        const Value *fixed = source_fixed_value(write->source);
+        if (!fixed || (only && !value_equal(only, fixed)))
+            return false;
+        only = fixed;
+    }
+    return true;
+}
+
+/* The slot has the input's name, or the command's own guards read it, or others' guards do although
+ * nothing changes it. */
+static bool is_likely_meant(Work *work, const Outcome *outcome, const Field *input,
                             const Field *slot)
 {
-    EACH (reader, entry->readers[slot->index])
-        if ((*reader)->command == command)
+    Outcomes readers = work->catalog->entities[outcome->entity->index].readers[slot->index];
+    EACH (reader, readers)
+        if ((*reader)->command == outcome->command)
             return true;
-    return input->name == slot->name;
+    return input->name == slot->name ||
+           (readers.count && never_varies(work, outcome->entity, slot));
 }
 
 void probe_hidden_fields(Script *script, const Outcome *outcome)
@@ -195,8 +214,7 @@ void probe_hidden_fields(Script *script, const Outcome *outcome)
         EACH (input, outcome->command->input)
             if (input != outcome->instance_input && type_assignable(input->type, slot->type) &&
                 !stores_input(effect, input, is_written ? slot : NULL) &&
-                (tried++ < HIDDEN_PROBE_LIMIT ||
-                 is_likely_meant(entry, outcome->command, input, slot)))
+                (tried++ < HIDDEN_PROBE_LIMIT || is_likely_meant(work, outcome, input, slot)))
                 reveal(script, outcome, slot, path_of_field(work->scratch, ROOT_INPUT, input));
     }
 }

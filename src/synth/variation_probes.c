@@ -9,7 +9,10 @@ enum {
     VARIANT_LIMIT = 12,
     COMBINATION_LIMIT = 32,
     LOOK_ALIKE_LIMIT = 6,
-    KEPT_FIELD_LIMIT = 32, /* sought in one request; and as many requests */
+    /* Kept fields take a request each, for each branch that addresses the row: so many in all, but
+     * a batch at least for one branch. */
+    KEPT_FIELD_LIMIT = 4096,
+    KEPT_FIELD_BATCH = 32,
     GUARD_LIMIT = 8, /* of the command's, those nearest to the branch supply bounds and literals */
     FAR_AWAY = 1000000,
 };
@@ -325,10 +328,7 @@ static const Formula *some_variation_holds(Terms *terms, const Goal *goal)
     Solver *solver = terms_solver(terms);
     const TermScope *scope = goal->other_count ? terms_other_scope(terms, 0) : terms_scope(terms);
     Formulas cases = {0};
-    Preds sought = varier->variations;
-    if (varier->shows_rows && sought.count > KEPT_FIELD_LIMIT)
-        sought.count = KEPT_FIELD_LIMIT;
-    EACH (variation, sought) {
+    EACH (variation, varier->variations) {
         PUSH(varier->arena, cases, formula_pred(solver, *variation, scope, TRUTH_TRUE));
         terms_prefer(terms, cases.items[cases.count - 1]);
     }
@@ -357,8 +357,7 @@ static bool send_variations(Script *script, Varier *varier, const Entity *matche
     goal.other_count = matched != NULL;
     goal.may_break_invariant = varier->may_break_invariant;
     Reached reached = {0};
-    for (uint32_t left = varier->shows_rows ? KEPT_FIELD_LIMIT : UINT32_MAX;
-         left && varier->variations.count && goal_reach(script, &goal, &reached); left--) {
+    while (varier->variations.count && goal_reach(script, &goal, &reached)) {
         uint32_t before = varier->variations.count;
         drop_seen(varier, script, reached.after.sent, matched ? reached.others.items[0] : NULL);
         if (varier->variations.count == before)
@@ -444,6 +443,27 @@ bool probe_variations(Script *script, const Outcome *outcome, bool may_break_inv
     return breaks_invariant;
 }
 
+static uint32_t kept_field_batches(const EntityEntry *entry)
+{
+    return 1 + KEPT_FIELD_LIMIT / KEPT_FIELD_BATCH / (entry->addressers.count + 1);
+}
+
+/* A batch leaves out what the requests of the earlier ones have shown. */
+static void send_in_batches(Script *script, Varier *varier, uint32_t batches)
+{
+    for (Preds rest = varier->variations; rest.count && batches; batches--) {
+        uint32_t count = rest.count < KEPT_FIELD_BATCH ? rest.count : KEPT_FIELD_BATCH;
+        const Sent *earlier = script->sent;
+        varier->variations = (Preds){rest.items, count, count};
+        send_variations(script, varier, NULL);
+        varier->variations = (Preds){rest.items + count, rest.count - count, 0};
+        for (const Sent *sent = script->sent; sent != earlier; sent = sent->earlier)
+            if (sent->is_observed)
+                drop_seen(varier, script, sent, NULL);
+        rest = varier->variations;
+    }
+}
+
 void probe_kept_fields(Script *script, const Outcome *outcome, const Sent *witness)
 {
     if (!witness->answer.subject_before ||
@@ -460,7 +480,7 @@ void probe_kept_fields(Script *script, const Outcome *outcome, const Sent *witne
         vary(&varier, is_defined(&varier, path_of_field(varier.arena, ROOT_ROW, slot)));
     }
     drop_seen(&varier, script, witness, NULL);
-    send_variations(script, &varier, NULL);
+    send_in_batches(script, &varier, kept_field_batches(&work->catalog->entities[entity->index]));
 }
 
 /* The row that the set matches has parents of its own, and not those of the request. */

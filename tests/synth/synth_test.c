@@ -267,9 +267,9 @@ static const Spec *wide_spec(Arena *arena, int count, bool is_optional)
             text_string(&commands)));
 }
 
-static void a_write_is_probed_against_at_most_32_fields_that_it_keeps(void **state)
+static void a_write_is_probed_against_each_kept_field_unless_they_are_too_many(void **state)
 {
-    for (int count = 20; count <= 50; count += 30) {
+    for (int count = 40; count <= 70; count += 30) {
         Model model = {.spec = wide_spec(*state, count, true)};
         Suite suite = synth_suite(*state, &model, (SynthOptions){0}, 1)->suite;
         const Scenario *scenario = scenarios_find(suite.scenarios, "wide.w.Set0/outcome/done");
@@ -277,7 +277,7 @@ static void a_write_is_probed_against_at_most_32_fields_that_it_keeps(void **sta
         for (int i = 1; i < count; i++)
             defined += count_steps(scenario, STEP_EXECUTE_COMMAND,
                                    arena_format(*state, "wide.w.Set%d", i)) > 0;
-        assert_int_equal(defined, count == 20 ? 19 : 32);
+        assert_int_equal(defined, count == 40 ? 39 : 32);
     }
 }
 
@@ -297,7 +297,7 @@ static void a_lost_write_shows_however_many_fields_are_hidden(void **state)
 int main(void)
 {
     const struct CMUnitTest tests[] = {
-        ARENA_TEST(a_write_is_probed_against_at_most_32_fields_that_it_keeps),
+        ARENA_TEST(a_write_is_probed_against_each_kept_field_unless_they_are_too_many),
         ARENA_TEST(a_lost_write_shows_however_many_fields_are_hidden),
         ARENA_TEST(boundaries_are_exact_over_all_64_bits),
         ARENA_TEST(a_counter_is_driven_by_arithmetic),
