@@ -195,14 +195,8 @@ bool number_to_int64(Number number, int64_t *integer)
     return true;
 }
 
-bool number_add(Number left, Number right, Number *sum)
+bool number_add_across_scales(Number left, Number right, Number *sum)
 {
-    Wide whole;
-    if (!left.scale && !right.scale && !__builtin_add_overflow(left.units, right.units, &whole) &&
-        whole >= -(Wide)LARGEST) {
-        *sum = number_of(whole);
-        return true;
-    }
     Magnitude first = magnitude_of(left.units), second = magnitude_of(right.units);
     int scale = left.scale > right.scale ? left.scale : right.scale;
     if (!shift_left(&first, scale - left.scale) || !shift_left(&second, scale - right.scale))

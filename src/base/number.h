@@ -45,8 +45,21 @@ static inline Number number_negate(Number number)
     return (Number){-number.units, number.scale};
 }
 
-/* Each is false on overflow; number_divide also for a zero divisor. */
-bool number_add(Number left, Number right, Number *sum);
+bool number_add_across_scales(Number left, Number right, Number *sum);
+
+/* Each of these is false on overflow; number_divide also for a zero divisor. */
+static inline bool number_add(Number left, Number right, Number *sum)
+{
+    Wide whole;
+    Wide negated; /* the least Wide is no Number, as it has no negation */
+    if (left.scale || right.scale || __builtin_add_overflow(left.units, right.units, &whole) ||
+        __builtin_sub_overflow(0, whole, &negated))
+        return number_add_across_scales(left, right, sum);
+    sum->units = whole;
+    sum->scale = 0;
+    return true;
+}
+
 bool number_subtract(Number left, Number right, Number *difference);
 bool number_multiply(Number left, Number right, Number *product);
 bool number_divide(Number left, Number right, unsigned places, Rounding rounding, Number *quotient);

@@ -3,7 +3,7 @@
 #include "solve/answers.h"
 
 /* Past this the answers are forgotten. */
-enum { ANSWER_BYTE_LIMIT = 2 << 20 };
+enum { ANSWER_BYTE_LIMIT = 8 << 20 };
 
 /* The first word of a part that was met before; no kind has this number. */
 enum { MET_BEFORE = 0xff };

@@ -100,6 +100,39 @@ static Spread find_negative_cycle(Repair *repair)
     return spread_all(repair, SIDE_UPPER, true);
 }
 
+static bool is_pinned(const Range *range)
+{
+    const Limit *upper = range->limits[SIDE_UPPER];
+    const Limit *lower = range->limits[SIDE_LOWER];
+    return upper && lower && number_compare(upper->value, number_negate(lower->value)) == 0;
+}
+
+/* Case splits would find this too, but each leaves a difference behind that later repairs follow.
+ */
+static Spread find_pinned_disequality(Repair *repair)
+{
+    Literals links = cluster_links(repair->engine, repair->cluster);
+    EACH (link, links) {
+        const Node *atom = link->node;
+        if (atom->kind != NODE_EQUAL || !link->negated)
+            continue;
+        const Range *left = &repair->ranges[atom->left->slot];
+        const Range *right = &repair->ranges[atom->right->slot];
+        Number banned;
+        if (!is_pinned(left) || !is_pinned(right) ||
+            !number_add(right->limits[SIDE_UPPER]->value, atom->amount, &banned) ||
+            number_compare(left->limits[SIDE_UPPER]->value, banned) != 0)
+            continue;
+        PUSH(repair->engine->spare, repair->blamed, *link);
+        for (Side side = SIDE_UPPER; side <= SIDE_LOWER; side++) {
+            blame_chain(repair, left->limits[side]);
+            blame_chain(repair, right->limits[side]);
+        }
+        return SPREAD_CONFLICT;
+    }
+    return SPREAD_DONE;
+}
+
 static Spread narrow(Repair *repair)
 {
     bool is_linked = repair->cluster.count > 1;
@@ -118,7 +151,7 @@ static Spread narrow(Repair *repair)
     }
     for (Side side = SIDE_UPPER; is_linked && side <= SIDE_LOWER && result == SPREAD_DONE; side++)
         result = spread_all(repair, side, false);
-    return result;
+    return is_linked && result == SPREAD_DONE ? find_pinned_disequality(repair) : result;
 }
 
 static bool range_admits(const Range *range, Number value)

@@ -99,6 +99,7 @@ static void arithmetic_is_exact_or_refused(void **state)
     assert_true(number_multiply(parse("-0.25"), parse("0.4"), &result));
     assert_string_equal(print(*state, result), "-0.1");
     assert_false(number_add(parse(LARGEST), parse("1"), &result));
+    assert_false(number_add(parse("-" LARGEST), parse("-1"), &result));
     assert_false(number_add(parse("1"), parse("1e-100"), &result));
     assert_false(number_multiply(parse(LARGEST), parse("2"), &result));
     assert_false(number_divide(parse("1"), parse("0"), 6, ROUND_DOWN, &result));
