@@ -1,7 +1,7 @@
 /* What no view shows can still show in how the next command is answered. */
 #include "synth/probes.h"
 
-enum { HIDDEN_PROBE_LIMIT = 8, TELLER_SEARCH_LIMIT = 64 };
+enum { HIDDEN_PROBE_LIMIT = 8, LIKELY_PAIR_LIMIT = 32, TELLER_SEARCH_LIMIT = 64 };
 
 Goal goal_of_illegal_move(const Outcome *outcome, const State *state)
 {
@@ -165,6 +165,7 @@ static bool stores_input(const Effect *effect, const Field *input, const Field *
     return false;
 }
 
+/* Whatever a row was created with, later commands write at most one value. */
 static bool never_varies(Work *work, const Entity *entity, const Field *slot)
 {
     const Value *only = NULL;
@@ -181,17 +182,28 @@ static bool never_varies(Work *work, const Entity *entity, const Field *slot)
     return true;
 }
 
-/* The slot has the input's name, or the command's own guards read it, or others' guards do although
- * nothing changes it. */
+/* Pairs of an input and a hidden slot that one branch has been probed with, by their reason. */
+typedef struct Tried {
+    unsigned any;
+    unsigned guarded;
+    unsigned constant;
+} Tried;
+
+/* The input is stored nowhere, and the slot has its name, or the command's own guards read the
+ * slot, or others' guards do although nothing changes it. */
 static bool is_likely_meant(Work *work, const Outcome *outcome, const Field *input,
-                            const Field *slot)
+                            const Field *slot, Tried *tried)
 {
+    if (stores_input(model_effect(&work->model, outcome), input, NULL))
+        return false;
+    if (input->name == slot->name)
+        return true;
     Outcomes readers = work->catalog->entities[outcome->entity->index].readers[slot->index];
     EACH (reader, readers)
         if ((*reader)->command == outcome->command)
-            return true;
-    return input->name == slot->name ||
-           (readers.count && never_varies(work, outcome->entity, slot));
+            return tried->guarded++ < LIKELY_PAIR_LIMIT;
+    return readers.count && never_varies(work, outcome->entity, slot) &&
+           tried->constant++ < LIKELY_PAIR_LIMIT;
 }
 
 void probe_hidden_fields(Script *script, const Outcome *outcome)
@@ -203,7 +215,7 @@ void probe_hidden_fields(Script *script, const Outcome *outcome)
     Work *work = script->work;
     const EntityEntry *entry = &work->catalog->entities[outcome->entity->index];
     const Effect *effect = model_effect(&work->model, outcome);
-    unsigned tried = 0;
+    Tried tried = {0};
     for (uint32_t i = SLOT_FIRST_FIELD; i < outcome->entity->slots.count; i++) {
         const Field *slot = &outcome->entity->slots.items[i];
         if (entry->is_shown[i])
@@ -214,7 +226,8 @@ void probe_hidden_fields(Script *script, const Outcome *outcome)
         EACH (input, outcome->command->input)
             if (input != outcome->instance_input && type_assignable(input->type, slot->type) &&
                 !stores_input(effect, input, is_written ? slot : NULL) &&
-                (tried++ < HIDDEN_PROBE_LIMIT || is_likely_meant(work, outcome, input, slot)))
+                (tried.any++ < HIDDEN_PROBE_LIMIT ||
+                 is_likely_meant(work, outcome, input, slot, &tried)))
                 reveal(script, outcome, slot, path_of_field(work->scratch, ROOT_INPUT, input));
     }
 }

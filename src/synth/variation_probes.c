@@ -9,8 +9,8 @@ enum {
     VARIANT_LIMIT = 12,
     COMBINATION_LIMIT = 32,
     LOOK_ALIKE_LIMIT = 6,
-    /* Kept fields take a request each, for each branch that addresses the row: so many in all, but
-     * a batch at least for one branch. */
+    /* Kept fields take a request each, for each branch that addresses the row: one batch for each
+     * branch, and further batches up to so many requests in all. */
     KEPT_FIELD_LIMIT = 4096,
     KEPT_FIELD_BATCH = 32,
     GUARD_LIMIT = 8, /* of the command's, those nearest to the branch supply bounds and literals */

@@ -167,10 +167,11 @@ def shapes(bench: Bench) -> dict[str, str]:
 
 
 def report_rows(bench: Bench, name: str, subject: Subject) -> Iterator[tuple[Row, float]]:
-    plain = subject.audit(*INTERPRETED)
     file = bench.watch.scratch / "report"
     options = {kind: ("--report", f"{kind}={file}") for kind in REPORT_KINDS}
     for kind, option in {"`--report-out`": ("--report-out", str(file)), **options}.items():
+        # Timed beside each report, since a machine's speed drifts by more than a report costs.
+        plain = subject.audit(*INTERPRETED)
         cost = subject.audit(*INTERPRETED, *option)
         share = cost.seconds / plain.seconds - 1
         size = figure(file.stat().st_size / 1000)

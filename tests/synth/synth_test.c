@@ -281,7 +281,7 @@ static void a_write_is_probed_against_each_kept_field_unless_they_are_too_many(v
     }
 }
 
-static void a_lost_write_shows_however_many_fields_are_hidden(void **state)
+static void a_lost_write_shows_among_many_hidden_fields(void **state)
 {
     const Spec *spec = wide_spec(*state, 20, false);
     const Site *site = mutate_find(*state, spec, "sets-drop/wide.w.Set19/done/f19", NULL);
@@ -294,11 +294,63 @@ static void a_lost_write_shows_however_many_fields_are_hidden(void **state)
         STATUS_FAILED);
 }
 
+/* Creation stores each input in a hidden field that only `Check` reads; nothing stores `spare`. */
+static Suite constant_fields_suite(Arena *arena, int count)
+{
+    Text fields = {.arena = arena};
+    Text sets = {.arena = arena};
+    Text refusals = {.arena = arena};
+    for (int i = 0; i < count; i++) {
+        text_format(&fields, "{name: f%d, type: Integer}, ", i);
+        text_format(&sets, "f%d: input.f%d, ", i, i);
+        text_format(&refusals,
+                    "  - {name: over-%d, when_subject: {predicate: 'f%d > 900'}, error: k.d.No}\n",
+                    i, i);
+    }
+    const char *text = arena_format(
+        arena,
+        "format: ess/37\nsystem: k\ndomain: k.d\n"
+        "types: [{name: k.d.Id, kind: newtype, of: Uuid}]\n"
+        "errors: [{name: k.d.No}]\n"
+        "events: [{name: k.d.Done, fields: [&id {name: id, type: k.d.Id}]}]\n"
+        "entities:\n"
+        "- {name: k.d.Row, identity: *id, fields: &fields [%s],\n"
+        "   lifecycle: {initial: Open, states: [Open], terminal: [Open]}}\n"
+        "commands:\n"
+        "- name: k.d.Create\n  input: *fields\n  outcomes:\n"
+        "  - {name: done, creates: k.d.Row, instance: id, sets: {%s},\n"
+        "     emits: [k.d.Done], payload: {k.d.Done: {id: {generated: true}}}}\n"
+        "- name: k.d.Touch\n  input: &spare [*id, {name: spare, type: Integer}]\n  outcomes:\n"
+        "  - &done {name: done, updates: k.d.Row, instance: id,\n"
+        "     emits: [k.d.Done], payload: {k.d.Done: {id: input.id}}}\n"
+        "- name: k.d.Check\n  input: *spare\n  outcomes:\n%s  - *done\n",
+        text_string(&fields), text_string(&sets), text_string(&refusals));
+    Model model = {.spec = spec_from_text(arena, text)};
+    return synth_suite(arena, &model, (SynthOptions){0}, 1)->suite;
+}
+
+static void the_probes_of_hidden_fields_stop_growing(void **state)
+{
+    static const char *const ids[] = {"k.d.Create/outcome/done", "k.d.Touch/outcome/done",
+                                      "k.d.Check/outcome/done"};
+    Suite narrow = constant_fields_suite(*state, 42);
+    Suite wide = constant_fields_suite(*state, 50);
+    for (size_t i = 0; i < COUNT_OF(ids); i++) {
+        unsigned checks = count_steps(scenarios_find(narrow.scenarios, ids[i]),
+                                      STEP_EXECUTE_COMMAND, "k.d.Check");
+        assert_true(checks > 0);
+        assert_int_equal(
+            count_steps(scenarios_find(wide.scenarios, ids[i]), STEP_EXECUTE_COMMAND, "k.d.Check"),
+            checks);
+    }
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_write_is_probed_against_each_kept_field_unless_they_are_too_many),
-        ARENA_TEST(a_lost_write_shows_however_many_fields_are_hidden),
+        ARENA_TEST(a_lost_write_shows_among_many_hidden_fields),
+        ARENA_TEST(the_probes_of_hidden_fields_stop_growing),
         ARENA_TEST(boundaries_are_exact_over_all_64_bits),
         ARENA_TEST(a_counter_is_driven_by_arithmetic),
         ARENA_TEST(a_limit_too_far_away_is_refused_by_name),
