@@ -23,8 +23,9 @@ bench-peer: bench-programs $(PEER_PACKAGES) examples/service-repo/node_modules/.
 	    python3 tests/bench/peer.py --build $(BUILD) $(BENCH)
 
 thread-check:
+	@$(MAKE) $(PARALLEL) --silent all
 	@$(MAKE) $(PARALLEL) --silent BUILD=$(BUILD)/threads CFLAGS='-O1 -g1 -fsanitize=thread' all
-	sh tests/bench/threads.sh $(BUILD)/threads/specmut
+	sh tests/bench/threads.sh $(BUILD)/threads/specmut $(BUILD)/specmut
 
 lint: bench-lint
 bench-lint:

@@ -3,10 +3,11 @@
 
 FUZZ_SECONDS ?= 60
 FUZZ_CC ?= clang
+FUZZ_OPTIMIZE ?= -O1
 FUZZERS := $(patsubst tests/fuzz/%_fuzz.c,%,$(wildcard tests/fuzz/*_fuzz.c))
 FUZZ_BUILD := $(BUILD)/fuzz
 # The mutator knows our formats, so tracing comparisons would only cost time.
-FUZZ_CFLAGS = -O1 -g1 $(SANITIZERS) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
+FUZZ_CFLAGS = $(FUZZ_OPTIMIZE) -g1 $(SANITIZERS) -fsanitize=fuzzer-no-link -fno-sanitize-coverage=trace-cmp
 
 .PHONY: fuzz fuzz-build fuzz-programs
 

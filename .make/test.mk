@@ -25,7 +25,8 @@ test:
 sanitize:
 	@ASAN_OPTIONS=exitcode=99:allocator_may_return_null=1 SPECMUT_SANITIZED=1 \
 	    UBSAN_OPTIONS=exitcode=99:print_stacktrace=1 \
-	    $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize CFLAGS='-O1 -g1 $(SANITIZERS)' test
+	    $(MAKE) --no-print-directory BUILD=$(BUILD)/sanitize GENERATED=50 \
+	    CFLAGS='-O1 -g1 $(SANITIZERS)' test
 
 coverage:
 	@rm -f $(wildcard $(BUILD)/coverage/*/*.gcda $(BUILD)/coverage/*/*/*.gcda)

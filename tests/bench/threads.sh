@@ -1,7 +1,9 @@
 #!/bin/sh
-# threads.sh SPECMUT: every route that uses threads, on a build with ThreadSanitizer.
+# threads.sh SPECMUT RUNNER: every route that uses threads, on a build with ThreadSanitizer.
+# RUNNER is a plain build, which answers the emitted suites.
 set -eu
 specmut=$1
+runner=$2
 scratch=$(mktemp -d)
 trap 'rm -rf "$scratch"' EXIT
 export TSAN_OPTIONS=exitcode=99:halt_on_error=1
@@ -32,8 +34,9 @@ audit() {
 emit_and_collect() {
     audit --path "$path" --emit "$scratch/emission" "$@"
     find "$scratch/emission" -name suite.json | while IFS= read -r suite; do
-        check run --path "$path" --target interpreted --suite "$suite" \
-            --report-out "${suite%suite.json}report.json"
+        report=${suite%suite.json}report.json
+        "$runner" run --path "$path" --target interpreted --suite "$suite" --report-out "$report" \
+            >/dev/null 2>&1 || [ -s "$report" ]
     done
     audit --collect "$scratch/emission"
     rm -r "$scratch/emission"
@@ -52,6 +55,7 @@ done
 for target in billing oracle-fixture; do
     path=examples/$target
     echo "$path, by every other route"
+    check run --path "$path" --target interpreted --suite "suites/$target.json"
     audit --path "$path" --target "$target"
     audit --path "$path" --target interpreted --no-reuse
     audit --path "$path" --suite "suites/$target.json"

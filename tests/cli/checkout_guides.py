@@ -30,6 +30,8 @@ class CheckoutGuides(CliTest):
         self.checkout = shutil.copytree(ROOT, self.folder() / "specmut", symlinks=True, ignore=left_behind)
         inherited = {name: value for name, value in os.environ.items() if not name.startswith(("MAKE", "SPECMUT"))}
         self.environment = {**inherited, "DESTDIR": str(self.folder()), "XDG_CACHE_HOME": str(self.folder())}
+        # The fuzzer runs for seconds here, so optimizing it would cost more than it saves.
+        self.environment["FUZZ_OPTIMIZE"] = "-O0"
 
     def shell(self, command, folder="."):
         done = subprocess.run(
