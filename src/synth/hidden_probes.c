@@ -190,7 +190,7 @@ typedef struct Tried {
 } Tried;
 
 /* The input is stored nowhere, and the slot has its name, or the command's own guards read the
- * slot, or others' guards do although nothing changes it. */
+ * slot, or others' guards do although it never varies. */
 static bool is_likely_meant(Work *work, const Outcome *outcome, const Field *input,
                             const Field *slot, Tried *tried)
 {
