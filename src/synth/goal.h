@@ -79,6 +79,8 @@ bool entity_has_parents(const Work *work, const Entity *entity);
 
 /* For conditions. Scopes stand just before the last request. */
 Solver *terms_solver(Terms *terms);
+/* It lasts as long as the solver. */
+Arena *terms_arena(Terms *terms);
 const TermScope *terms_scope(Terms *terms);
 const TermScope *terms_other_scope(Terms *terms, uint32_t other);
 /* In which ROOT_ROW is the row that the plan puts in this reference; NULL if it puts none. */
@@ -100,6 +102,13 @@ const Formula *terms_resolves(const TermScope *scope, Via via);
 /* Preferences play no part in a diagnosis, so a condition need not read rows for them. */
 bool terms_are_for_diagnosis(const Terms *terms);
 void terms_prefer(Terms *terms, const Formula *formula);
+/* A condition may ask, once, that some one of many alternatives hold. While this is true it takes
+ * them as satisfied. Else in a diagnosis it first offers the paths that have a value which satisfies
+ * one, in the order in which it will read them. */
+bool terms_omit_alternatives(const Terms *terms);
+void terms_offer(const TermScope *scope, Paths paths);
+/* What a stored field is sure to hold, or NULL. Far cheaper than its term. */
+const Value *terms_certain_value(const TermScope *scope, const Path *path);
 
 /* Over ROOT_ROW: the set effect (an entry of `affects`, or `instances`) takes the row. */
 const Pred *effect_takes_row(Arena *arena, const Effect *effect, int affect);

@@ -231,10 +231,14 @@ const Term *terms_source(const TermScope *scope, const Source *source, const Fie
     return source_symbol(scope->context, source, target).term;
 }
 
-static Assignments touch_sets(const Model *model, const Act *act, const Touch *touch)
+static const Assignment *write_of(const Terms *terms, uint32_t index, const Touch *touch,
+                                  const Field *field)
 {
-    const Effect *effect = model_effect(model, act->outcome);
-    return touch->affect == OWN_EFFECT ? effect->sets : effect->affects.items[touch->affect].sets;
+    const Effect *effect =
+        model_effect(&terms->work->model, terms->plan->acts.items[index].outcome);
+    return assignments_find(
+        touch->affect == OWN_EFFECT ? effect->sets : effect->affects.items[touch->affect].sets,
+        field->name);
 }
 
 /* An `each` entry reaches the plan's row through its list's first element. */
@@ -287,8 +291,7 @@ static Symbol compute_written(Terms *terms, uint32_t index, const Touch *touch, 
         return (Symbol){terms_input(terms, index, field), NULL};
     if (field->index == SLOT_IDENTITY)
         return created_identity(terms, index, touch, field);
-    const Assignment *write =
-        assignments_find(touch_sets(&terms->work->model, act, touch), field->name);
+    const Assignment *write = write_of(terms, index, touch, field);
     if (!write)
         return constant(terms, field->type, NULL);
     Number step;
@@ -305,15 +308,32 @@ static Symbol compute_written(Terms *terms, uint32_t index, const Touch *touch, 
     return shifted(terms, field->type, path_symbol(scope_of_act(terms, index), path), step);
 }
 
-/* Its term is NULL if the act leaves the field alone. */
+static bool writes(const Terms *terms, uint32_t index, const Touch *touch, const Field *field)
+{
+    return touch->creates ||
+           (field->index != SLOT_IDENTITY && write_of(terms, index, touch, field));
+}
+
+/* Of the last act before *time that writes the field, to which *time is set. NULL if none does. */
+static const Touch *last_writing(const Terms *terms, uint32_t slot, const Field *field,
+                                 uint32_t *time)
+{
+    while ((*time)-- > 0) {
+        const Touch *touch = act_touch(&terms->plan->acts.items[*time], slot);
+        if (touch && writes(terms, *time, touch, field))
+            return touch;
+    }
+    return NULL;
+}
+
+static const Value *adopted_value(const Terms *terms, uint32_t slot, const Field *field)
+{
+    const Row *adopted = terms->plan->slots.items[slot].adopted;
+    return adopted ? adopted->slots[field->index] : NULL;
+}
+
 static Symbol written_symbol(Terms *terms, uint32_t index, const Touch *touch, const Field *field)
 {
-
-    if (!touch->creates &&
-        (field->index == SLOT_IDENTITY ||
-         !assignments_find(touch_sets(&terms->work->model, &terms->plan->acts.items[index], touch),
-                           field->name)))
-        return (Symbol){0};
     Hash key = {(uint64_t)index << 32 | touch->slot, field->index};
     const Symbol *known = map_get_hash(&terms->written, key);
     if (known)
@@ -330,16 +350,28 @@ static Symbol held_symbol(Terms *terms, uint32_t slot, const Field *field, uint3
         const State *state = plan_state(plan, slot, time);
         return constant(terms, field->type, state ? state->value : NULL);
     }
-    while (time-- > 0) {
-        const Touch *touch = act_touch(&plan->acts.items[time], slot);
-        if (!touch || (field->index == SLOT_IDENTITY && !touch->creates))
-            continue;
-        Symbol symbol = written_symbol(terms, time, touch, field);
-        if (symbol.term)
-            return symbol;
+    const Touch *touch = last_writing(terms, slot, field, &time);
+    return touch ? written_symbol(terms, time, touch, field)
+                 : constant(terms, field->type, adopted_value(terms, slot, field));
+}
+
+bool scope_is_settled(const Scope *scope, uint32_t slot, const Field *field, const Value **value)
+{
+    Terms *terms = scope->terms;
+    uint32_t time = scope->time;
+    if (field->index < SLOT_FIRST_FIELD || scope->supposed || scope->is_after)
+        return false;
+    terms->read_rows = true;
+    const Touch *touch = last_writing(terms, slot, field, &time);
+    if (!touch) {
+        *value = adopted_value(terms, slot, field);
+        return !*value || (*value)->is_plain;
     }
-    const Row *adopted = plan->slots.items[slot].adopted;
-    return constant(terms, field->type, adopted ? adopted->slots[field->index] : NULL);
+    if (terms->plan->acts.items[time].kind == ACT_ESTABLISH || touch->affect != OWN_EFFECT)
+        return false;
+    const Assignment *write = write_of(terms, time, touch, field);
+    *value = write ? source_fixed_value(write->source) : NULL;
+    return !write || (*value && (*value)->is_plain);
 }
 
 static bool can_change(const Terms *terms, const Slot *slot, const Field *field)
@@ -353,11 +385,29 @@ static bool can_change(const Terms *terms, const Slot *slot, const Field *field)
            (!slot->adopted && slot->entity->creators.count > 1);
 }
 
-static const Term *slack_term(Terms *terms, uint32_t slot, const Field *field, uint32_t time)
+bool scope_has_slack(const Scope *scope, uint32_t slot, const Field *field)
+{
+    const Terms *terms = scope->terms;
+    const Frozen *frozen = &terms->frozen;
+    if (frozen->fields && frozen->slot == slot && frozen->time == scope->time &&
+        frozen->fields[field->index])
+        return false;
+    return terms->diagnoses && can_change(terms, &terms->plan->slots.items[slot], field);
+}
+
+const Slack *terms_slack(const Terms *terms, uint32_t slot, const Field *field, uint32_t time)
 {
     EACH (slack, terms->slacks)
         if (slack->slot == slot && slack->field == field && slack->time == time)
-            return slack->free;
+            return slack;
+    return NULL;
+}
+
+static const Term *slack_term(Terms *terms, uint32_t slot, const Field *field, uint32_t time)
+{
+    const Slack *known = terms_slack(terms, slot, field, time);
+    if (known)
+        return known->free;
     Symbol held = held_symbol(terms, slot, field, time);
     const Value *preferred = held.constant && held.constant->is_plain ? held.constant : NULL;
     Slack slack = {slot, field, time, held.term, NULL, !held.constant, NULL};
@@ -378,12 +428,10 @@ const Term *scope_slot(const Scope *scope, RowRef row, const Field *slot)
     const Touch *touch = act_touch(&terms->plan->acts.items[scope->act], row.slot);
     if (scope->is_after && touch && slot->index == SLOT_STATE && touch->arrives)
         return term_constant(terms->solver, slot->type, touch->arrives->value);
-    if (scope->is_after && touch && slot->index != SLOT_STATE) {
-        const Term *written = written_symbol(terms, scope->act, touch, slot).term;
-        if (written)
-            return written;
-    }
-    if (terms->diagnoses && can_change(terms, &terms->plan->slots.items[row.slot], slot))
+    if (scope->is_after && touch && slot->index != SLOT_STATE &&
+        writes(terms, scope->act, touch, slot))
+        return written_symbol(terms, scope->act, touch, slot).term;
+    if (scope_has_slack(scope, row.slot, slot))
         return slack_term(terms, row.slot, slot, scope->time);
     return held_symbol(terms, row.slot, slot, scope->time).term;
 }

@@ -168,6 +168,13 @@ typedef struct Shortage {
     uint32_t surplus; /* instead, a slot whose row has to go; else NO_SLOT */
 } Shortage;
 
+/* Stored values of one row that a diagnosis is sure to leave alone, and so need no slack. */
+typedef struct Frozen {
+    uint32_t slot;
+    uint32_t time;
+    bool *fields; /* NULL if there are none */
+} Frozen;
+
 typedef struct ActTerms {
     const Term **inputs;
     const Term **caller;
@@ -179,7 +186,10 @@ struct Terms {
     Arena *arena;
     Solver *solver;
     bool diagnoses;
+    bool omits_alternatives;
     bool read_rows;
+    uint32_t spares; /* how many of the values that only alternatives read keep their slack */
+    Frozen frozen;
     ActTerms *acts;
     const Term **params;
     Map written;
@@ -223,6 +233,11 @@ const Term *terms_input(Terms *terms, uint32_t act, const Field *input);
 
 /* histories.c */
 const Term *scope_slot(const Scope *scope, RowRef row, const Field *slot);
+/* NULL unless a constraint has read that value. */
+const Slack *terms_slack(const Terms *terms, uint32_t slot, const Field *field, uint32_t time);
+bool scope_has_slack(const Scope *scope, uint32_t slot, const Field *field);
+/* Whether the field holds a plain value whatever the inputs are. It is NULL if nothing wrote it. */
+bool scope_is_settled(const Scope *scope, uint32_t slot, const Field *field, const Value **value);
 /* The input that the source adds to the slot (a step of 1) or takes from it (-1), or NULL. */
 const Field *source_amount(const Source *source, const Command *command, const Field *slot,
                            Number *step);

@@ -1,4 +1,5 @@
-/* Finds what stands in a plan's way, and adds the acts that could supply it. */
+/* Adds to a plan the acts that could supply what a diagnosis finds missing. */
+#include "synth/diagnosis.h"
 #include "synth/search.h"
 
 enum {
@@ -386,74 +387,25 @@ static bool mend_field(Search *search, const Plan *plan, Mismatch mismatch)
     return false;
 }
 
-/* The order of preference is the order of reluctance: a value that an input already chooses gains
- * least from another writer, and a change of state is the cheapest repair. */
-static void prefer_the_plan(Terms *terms)
+static bool mend(Search *search, const Plan *plan, const Finding *finding)
 {
-    Solver *solver = terms->solver;
-    EACH (shortage, terms->shortages)
-        solver_prefer(solver, formula_not(solver, shortage->flag));
-    for (int rank = 0; rank < 3; rank++)
-        EACH (slack, terms->slacks)
-            if (rank == (slack->field->index == SLOT_STATE ? 2 : !slack->is_chosen))
-                solver_prefer(solver, slack->unchanged);
-}
-
-static const Slack *first_mismatch(Terms *terms)
-{
-    const Slack *state = NULL;
-    EACH (slack, terms->slacks) {
-        if (solver_holds(terms->solver, slack->unchanged))
-            continue;
-        if (slack->field->index != SLOT_STATE)
-            return slack;
-        state = state ? state : slack;
-    }
-    return state;
-}
-
-/* Tries the repairs for the first thing that the diagnosis changed. If they fail, *excluded keeps
- * the next diagnosis from proposing the same. */
-static bool mend_first(Search *search, const Plan *plan, Terms *terms, const Formula **excluded)
-{
-    Solver *solver = terms->solver;
-    EACH (shortage, terms->shortages)
-        if (solver_holds(solver, shortage->flag)) {
-            *excluded = formula_not(solver, shortage->flag);
-            return mend_shortage(search, plan, *shortage);
-        }
-    const Slack *slack = first_mismatch(terms);
-    if (!slack)
-        return false;
-    Mismatch mismatch = {slack, solver_value(solver, slack->held),
-                         solver_value(solver, slack->free)};
-    if (slack->field->index != SLOT_STATE) {
-        *excluded = slack->unchanged;
-        return mend_field(search, plan, mismatch);
-    }
-    *excluded = formula_differ(solver, slack->free,
-                               term_constant(solver, slack->field->type, mismatch.wanted));
-    return mend_state(search, plan, slack, mismatch.wanted);
+    if (finding->is_shortage)
+        return mend_shortage(search, plan, finding->shortage);
+    if (finding->slack.field->index == SLOT_STATE)
+        return mend_state(search, plan, &finding->slack, finding->wanted);
+    return mend_field(search, plan, (Mismatch){&finding->slack, finding->held, finding->wanted});
 }
 
 bool search_repair(Search *search, const Plan *plan)
 {
-    Terms *terms = terms_new(plan, true);
-    terms_constrain(terms);
-    if (terms->slacks.count == 0 && terms->shortages.count == 0)
-        return false;
-    prefer_the_plan(terms);
-    for (unsigned round = 0; round < DIAGNOSIS_LIMIT && !search_is_spent(search); round++) {
-        const Formula *excluded = NULL;
-        SolveAnswer answer = solver_solve(terms->solver);
-        search->undecided += answer == SOLVE_UNKNOWN;
-        if (answer != SOLVE_WITNESS)
+    Diagnosis diagnosis = {.plan = plan};
+    while (diagnosis.findings.count < DIAGNOSIS_LIMIT && !search_is_spent(search)) {
+        const Finding *finding = diagnosis_next(&diagnosis);
+        search->undecided += diagnosis.is_undecided;
+        if (!finding)
             return false;
-        if (mend_first(search, plan, terms, &excluded))
+        if (mend(search, plan, finding))
             return true;
-        if (!excluded)
-            return false;
-        solver_require(terms->solver, excluded);
     }
     return false;
 }

@@ -21,6 +21,11 @@ Solver *terms_solver(Terms *terms)
     return terms->solver;
 }
 
+Arena *terms_arena(Terms *terms)
+{
+    return terms->arena;
+}
+
 bool terms_are_for_diagnosis(const Terms *terms)
 {
     return terms->diagnoses;

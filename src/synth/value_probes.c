@@ -219,17 +219,51 @@ static const Term *holder_term(Terms *terms, const TermScope *scope, Holder hold
                        : term_constant(terms_solver(terms), holder.type, holder.literal);
 }
 
+/* None if a pair has a value that the scenario does not know, as nothing is sure to differ from it. */
+static Paths known_paths(Arena *arena, const Pairing *pairing)
+{
+    Paths paths = {0};
+    EACH (pair, pairing->apart) {
+        if (!held_value(&pairing->env, pair->left) || !held_value(&pairing->env, pair->right))
+            return (Paths){0};
+        if (pair->left.path)
+            PUSH(arena, paths, pair->left.path);
+        if (pair->right.path)
+            PUSH(arena, paths, pair->right.path);
+    }
+    return paths;
+}
+
+/* Fields that are sure to hold one value differ from a path together, or not at all. */
+static bool asks_the_same(Pair pair, Pair other)
+{
+    return pair.left.path && pair.left.path == other.left.path &&
+           pair.right.type == other.right.type && pair.right.literal && other.right.literal &&
+           value_equal(pair.right.literal, other.right.literal);
+}
+
 static const Formula *some_pair_is_apart(Terms *terms, const Goal *goal)
 {
     const Pairing *pairing = goal->data;
     const TermScope *scope = terms_scope(terms);
+    if (terms_omit_alternatives(terms))
+        return formula_constant(true);
+    if (terms_are_for_diagnosis(terms))
+        terms_offer(scope, known_paths(terms_arena(terms), pairing));
     Formulas cases = {0};
+    Pair latest = {0};
     EACH (pair, pairing->apart) {
+        Pair settled = {pair->left, pair->right};
+        settled.right.literal = pair->right.path ? terms_certain_value(scope, pair->right.path) : NULL;
+        bool repeats = asks_the_same(settled, latest);
+        latest = settled;
+        if (repeats)
+            continue;
         const Term *left = holder_term(terms, scope, pair->left);
         const Formula *differ =
             formula_differ(terms_solver(terms), left, holder_term(terms, scope, pair->right));
         terms_prefer(terms, differ);
-        PUSH(pairing->work->scratch, cases, differ);
+        PUSH(terms_arena(terms), cases, differ);
     }
     return formula_any(terms_solver(terms), cases);
 }

@@ -288,19 +288,74 @@ Preds variations_of(Work *work, Root root, Fields fields, uint32_t first)
     return varier.variations;
 }
 
+/* The one field of the row that decides the variation, or NULL. */
+static const Path *deciding_field(const Pred *variation)
+{
+    const Pred *test = variation->kind == PRED_NOT ? variation->children.items[0] : variation;
+    bool reads_one_path = test->kind == PRED_DEFINED ||
+                          (test->kind == PRED_COMPARE && test->right.kind == OPERAND_LITERAL);
+    const Path *path = reads_one_path ? test->left.path : NULL;
+    return path && path->root == ROOT_ROW && path->segments.count == 0 ? path : NULL;
+}
+
+/* A shortcut for the commonest cases, so false says nothing. */
+static bool is_ruled_out(const Pred *variation, const Value *held)
+{
+    if (variation->kind == PRED_DEFINED)
+        return value_is_absent(held);
+    return variation->kind == PRED_COMPARE && variation->comparison == CMP_EQ &&
+           !value_equal(held, variation->right.literal);
+}
+
+static Paths deciding_fields(Arena *arena, Preds variations)
+{
+    Paths fields = {arena_reserve(arena, variations.count * sizeof(Path *)), 0, variations.count};
+    EACH (variation, variations) {
+        const Path *field = deciding_field(*variation);
+        if (field && (!fields.count || fields.items[fields.count - 1] != field))
+            fields.items[fields.count++] = field;
+    }
+    return fields;
+}
+
+/* Prefers each variation, and gives the formulas of those that may hold. */
+static Formulas open_variations(Terms *terms, Preds variations, const TermScope *scope)
+{
+    Arena *arena = terms_arena(terms);
+    Formulas open = {0};
+    if (terms_omit_alternatives(terms)) {
+        PUSH(arena, open, formula_constant(true));
+        return open;
+    }
+    if (terms_are_for_diagnosis(terms))
+        terms_offer(scope, deciding_fields(arena, variations));
+    const Path *latest = NULL;
+    const Value *held = NULL;
+    EACH (variation, variations) {
+        const Path *field = deciding_field(*variation);
+        if (field != latest)
+            held = field ? terms_certain_value(scope, field) : NULL;
+        latest = field;
+        if (held && is_ruled_out(*variation, held))
+            continue;
+        PUSH(arena, open, formula_pred(terms_solver(terms), *variation, scope, TRUTH_TRUE));
+        terms_prefer(terms, open.items[open.count - 1]);
+    }
+    return open;
+}
+
 const Formula *variations_sought(Terms *terms, Preds variations, const TermScope *scope)
 {
-    Solver *solver = terms_solver(terms);
+    Preds sought = {0};
+    /* No counter is driven far for the sake of a variation. */
+    EACH (variation, variations)
+        if (!terms_are_for_diagnosis(terms) || (*variation)->kind != PRED_COMPARE ||
+            !comparison_is_ordering((*variation)->comparison))
+            PUSH(terms_arena(terms), sought, *variation);
+    Formulas open = open_variations(terms, sought, scope);
     const Formula *some = formula_constant(false);
-    EACH (variation, variations) {
-        /* No counter is driven far for the sake of a variation. */
-        if (terms_are_for_diagnosis(terms) && (*variation)->kind == PRED_COMPARE &&
-            comparison_is_ordering((*variation)->comparison))
-            continue;
-        const Formula *holds = formula_pred(solver, *variation, scope, TRUTH_TRUE);
-        terms_prefer(terms, holds);
-        some = formula_or(solver, some, holds);
-    }
+    EACH (holds, open)
+        some = formula_or(terms_solver(terms), some, *holds);
     return some;
 }
 
@@ -327,13 +382,8 @@ static const Formula *some_variation_holds(Terms *terms, const Goal *goal)
     const Varier *varier = goal->data;
     Solver *solver = terms_solver(terms);
     const TermScope *scope = goal->other_count ? terms_other_scope(terms, 0) : terms_scope(terms);
-    Formulas cases = {0};
-    EACH (variation, varier->variations) {
-        PUSH(varier->arena, cases, formula_pred(solver, *variation, scope, TRUTH_TRUE));
-        terms_prefer(terms, cases.items[cases.count - 1]);
-    }
+    const Formula *some = formula_any(solver, open_variations(terms, varier->variations, scope));
     const Guard *guard = model_guard(&varier->work->model, varier->outcome);
-    const Formula *some = formula_any(solver, cases);
     if (guard->when)
         some = formula_and(solver, some, formula_pred(solver, guard->when, scope, TRUTH_TRUE));
     return goal->other_count
