@@ -132,7 +132,7 @@ static void add_formula(Walk *walk, const Formula *formula)
             add_formula(walk, *input);
         break;
     case FORMULA_PRED:
-        pred_hash(&walk->print.hash, formula->pred);
+        pred_hash(&walk->print.hash, &formula->scene, formula->pred);
         add_scene(walk, &formula->scene);
         break;
     case FORMULA_PRESENT:

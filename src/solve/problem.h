@@ -160,9 +160,15 @@ const Value *value_shift(Arena *arena, const Value *value, Number offset);
 /* scene.c */
 Scene scene_gather(Solver *solver, const Pred *pred, const TermScope *scope);
 bool scene_is_constant(const Scene *scene);
+/* Of the path's head among the heads; their count if it is none. */
+uint32_t scene_place(const Scene *scene, const Path *path);
 const Term *scene_head(const Scene *scene, const Path *path);
 const Table *scene_table(const Scene *scene, const Entity *entity);
 Truth scene_evaluate(Solver *solver, const Scene *scene, const Pred *pred, const Value *now);
+
+/* scene_hash.c. Of all that evaluation reads. Types count by address, so it holds within one run. */
+void pred_hash(Hash *hash, const Scene *scene, const Pred *pred);
+void segment_hash(Hash *hash, const Segment *segment);
 
 /* judge.c */
 /* On the variables' current values; unknown where it is blind, or unstable under CLOCK_LOOSE. */

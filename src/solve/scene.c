@@ -20,14 +20,20 @@ static bool is_slot(Root root)
     return root == ROOT_ROW || root == ROOT_SUBJECT;
 }
 
-const Term *scene_head(const Scene *scene, const Path *path)
+uint32_t scene_place(const Scene *scene, const Path *path)
 {
     EACH (head, scene->heads)
         if (head->path->root == path->root &&
             (is_slot(path->root) ? head->path->index == path->index
                                  : head->path->head == path->head))
-            return head->term;
-    return NULL;
+            return (uint32_t)(head - scene->heads.items);
+    return scene->heads.count;
+}
+
+const Term *scene_head(const Scene *scene, const Path *path)
+{
+    uint32_t place = scene_place(scene, path);
+    return place < scene->heads.count ? scene->heads.items[place].term : NULL;
 }
 
 const Table *scene_table(const Scene *scene, const Entity *entity)

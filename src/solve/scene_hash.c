@@ -1,4 +1,6 @@
-#include "model/pred.h"
+/* A predicate's hash, in which a path is known by its place in the scene and not by its name. So one
+ * question about different fields is one problem. */
+#include "solve/problem.h"
 
 static void hash_addresses(Hash *hash, const void *first, const void *second)
 {
@@ -11,16 +13,16 @@ void segment_hash(Hash *hash, const Segment *segment)
     hash_addresses(hash, segment->entity, segment->type);
 }
 
-static void path_hash(Hash *hash, const Path *path)
+static void path_hash(Hash *hash, const Scene *scene, const Path *path)
 {
-    hash_pair(hash, path->root | path->segments.count << 8 | (uint64_t)path->index << 32,
-              (uintptr_t)path->head);
+    hash_pair(hash, path->root | !path->head << 7 | (uint64_t)path->segments.count << 8,
+              path->root == ROOT_BINDER ? (uintptr_t)path->head : scene_place(scene, path));
     hash_addresses(hash, path->head_type, path->type);
     EACH (segment, path->segments)
         segment_hash(hash, segment);
 }
 
-static void expr_hash(Hash *hash, const Expr *expr)
+static void expr_hash(Hash *hash, const Scene *scene, const Expr *expr)
 {
     hash_pair(hash,
               expr->kind | expr->rounding << 8 | !expr->literal << 16 | !expr->path << 17 |
@@ -29,11 +31,11 @@ static void expr_hash(Hash *hash, const Expr *expr)
     if (expr->literal)
         value_hash(hash, expr->literal);
     if (expr->path)
-        path_hash(hash, expr->path);
+        path_hash(hash, scene, expr->path);
     if (expr->left)
-        expr_hash(hash, expr->left);
+        expr_hash(hash, scene, expr->left);
     if (expr->right)
-        expr_hash(hash, expr->right);
+        expr_hash(hash, scene, expr->right);
 }
 
 /* Says which members operand_hash takes, in a byte. */
@@ -43,27 +45,27 @@ static uint64_t operand_layout(const Operand *operand)
            !operand->offset << 7;
 }
 
-static inline void operand_hash(Hash *hash, const Operand *operand)
+static inline void operand_hash(Hash *hash, const Scene *scene, const Operand *operand)
 {
     if (operand->literal)
         value_hash(hash, operand->literal);
     if (operand->path)
-        path_hash(hash, operand->path);
+        path_hash(hash, scene, operand->path);
     if (operand->expr)
-        expr_hash(hash, operand->expr);
+        expr_hash(hash, scene, operand->expr);
     if (operand->offset)
         hash_bytes(hash, &operand->offset, sizeof operand->offset);
 }
 
-void pred_hash(Hash *hash, const Pred *pred)
+void pred_hash(Hash *hash, const Scene *scene, const Pred *pred)
 {
     hash_word(hash, pred->kind | pred->comparison << 4 | pred->text_test << 7 |
                         pred->folds_case << 10 | pred->trims << 11 | pred->compares_instants << 12 |
                         !pred->binder << 13 | !pred->values.count << 14 |
                         operand_layout(&pred->left) << 16 | operand_layout(&pred->right) << 24 |
                         (uint64_t)pred->children.count << 32);
-    operand_hash(hash, &pred->left);
-    operand_hash(hash, &pred->right);
+    operand_hash(hash, scene, &pred->left);
+    operand_hash(hash, scene, &pred->right);
     if (pred->binder)
         hash_addresses(hash, pred->binder, pred->over_rows);
     if (pred->kind == PRED_WINDOW)
@@ -75,5 +77,5 @@ void pred_hash(Hash *hash, const Pred *pred)
     EACH (value, pred->values)
         value_hash(hash, *value);
     EACH (child, pred->children)
-        pred_hash(hash, *child);
+        pred_hash(hash, scene, *child);
 }
