@@ -263,3 +263,9 @@ const char *comparison_keyword(Comparison comparison)
 {
     return comparisons[comparison].keyword;
 }
+
+void segment_hash(Hash *hash, const Segment *segment)
+{
+    hash_pair(hash, segment->kind | (uint64_t)segment->index << 32, (uintptr_t)segment->name);
+    hash_pair(hash, (uintptr_t)segment->entity, (uintptr_t)segment->type);
+}

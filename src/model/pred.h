@@ -174,6 +174,8 @@ bool pred_measures_text(const Pred *root);
 bool pred_equal(const Pred *left, const Pred *right);
 bool expr_equal(const Expr *left, const Expr *right);
 bool path_equal(const Path *left, const Path *right);
+/* Names and types count by address, so it holds within one run. */
+void segment_hash(Hash *hash, const Segment *segment);
 /* The type of the operand's value: type_base of a path's, Timestamp for `now`; NULL for a literal.
  */
 const Type *operand_type(const Operand *operand);

@@ -168,7 +168,6 @@ Truth scene_evaluate(Solver *solver, const Scene *scene, const Pred *pred, const
 
 /* scene_hash.c. Of all that evaluation reads. Types count by address, so it holds within one run. */
 void pred_hash(Hash *hash, const Scene *scene, const Pred *pred);
-void segment_hash(Hash *hash, const Segment *segment);
 
 /* judge.c */
 /* On the variables' current values; unknown where it is blind, or unstable under CLOCK_LOOSE. */

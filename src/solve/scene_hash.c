@@ -7,12 +7,6 @@ static void hash_addresses(Hash *hash, const void *first, const void *second)
     hash_pair(hash, (uintptr_t)first, (uintptr_t)second);
 }
 
-void segment_hash(Hash *hash, const Segment *segment)
-{
-    hash_pair(hash, segment->kind | (uint64_t)segment->index << 32, (uintptr_t)segment->name);
-    hash_addresses(hash, segment->entity, segment->type);
-}
-
 static void path_hash(Hash *hash, const Scene *scene, const Path *path)
 {
     hash_pair(hash, path->root | !path->head << 7 | (uint64_t)path->segments.count << 8,

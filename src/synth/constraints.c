@@ -1,4 +1,5 @@
 /* What the solver has to satisfy for each act of a plan to be answered as planned. */
+#include "synth/ladders.h"
 #include "synth/plan.h"
 
 static const Formula *branch_is(const Scope *scope, const Outcome *outcome, Truth truth)
@@ -16,7 +17,7 @@ static const Formula *branch_is_decided(const Scope *scope, const Outcome *outco
 static void require_earlier_false(const Scope *scope, const Act *act)
 {
     Terms *terms = scope->terms;
-    Outcomes order = earlier_branches(terms->work, act->command, act->guide);
+    Outcomes order = branches_to_pass(terms->work, act->command, act->guide);
     bool stops_at_row = !act->guide || (act->outcome && act->outcome != act->guide &&
                                         act->outcome->selector == SELECTOR_EXISTING_INSTANCE);
     EACH (outcome, order) {

@@ -11,6 +11,7 @@ struct OrderFact {
     const Outcome *outcome;
     const Outcome *other;
     int direction;
+    const Outcome *neighbour; /* in that direction */
     Hash answer;
 };
 
@@ -36,11 +37,57 @@ bool edits_one_guard_in_place(const Model *mutant)
            !is_constant(model_guard(mutant, outcome));
 }
 
+/* Branches that change places among themselves keep their order with every branch outside their
+ * stretch of the list. */
+static bool moves_only_others(const OrderFact *kept, const Model *mutant)
+{
+    if (mutant->patch.count != 1 || mutant->patch.items[0].rule != &kept->command->branches)
+        return false;
+    Outcomes before = model_branches(&(Model){.spec = mutant->spec}, kept->command);
+    Outcomes after = model_branches(mutant, kept->command);
+    if (before.count != after.count)
+        return false;
+    uint32_t first = 0;
+    uint32_t end = before.count;
+    while (first < end && before.items[first] == after.items[first])
+        first++;
+    while (first < end && before.items[end - 1] == after.items[end - 1])
+        end--;
+    Outcomes stretch = {after.items + first, end - first, 0};
+    for (uint32_t i = first; i < end; i++)
+        if (!outcomes_contain(stretch, before.items[i]))
+            return false;
+    return !outcomes_contain(stretch, kept->outcome) && !outcomes_contain(stretch, kept->other) &&
+           !outcomes_contain(stretch, kept->neighbour);
+}
+
 static bool order_holds(const Fact *fact, const Model *model, Arena *arena)
 {
     const OrderFact *kept = (const OrderFact *)fact;
-    return edits_one_guard_in_place(model) ||
+    return edits_one_guard_in_place(model) || moves_only_others(kept, model) ||
            hash_equal(kept->ask(kept, order_in(arena, model, kept->command)), kept->answer);
+}
+
+static uint32_t place_of(Outcomes order, const Outcome *outcome)
+{
+    uint32_t place = 0;
+    while (place < order.count && order.items[place] != outcome)
+        place++;
+    return place;
+}
+
+static bool is_guarded(const Outcome *outcome)
+{
+    return outcome->selector != SELECTOR_DEFAULT && outcome->selector < SELECTOR_EXTERNAL;
+}
+
+static const Outcome *neighbour_in(Outcomes order, const Outcome *outcome, int direction)
+{
+    for (uint32_t place = place_of(order, outcome) + (uint32_t)direction; place < order.count;
+         place += (uint32_t)direction)
+        if (is_guarded(order.items[place]))
+            return order.items[place];
+    return NULL;
 }
 
 /* The order, worked out once in a unit, and the rules that this read. */
@@ -67,34 +114,14 @@ static Outcomes consult(Work *work, OrderFact question)
     if (!work_records(work) || map_get_hash(&known->asked, key))
         return known->order;
     question.fact.holds = order_holds;
+    if (question.direction)
+        question.neighbour = neighbour_in(known->order, question.outcome, question.direction);
     question.answer = question.ask(&question, known->order);
     const OrderFact *fact = CLONE(work->arena, OrderFact, &question);
     map_put_hash(work->scratch, &known->asked, key, fact);
     EACH (rule, known->rules)
         PUSH(work->scratch, work->facts, (Dependency){*rule, &fact->fact});
     return known->order;
-}
-
-static uint32_t place_of(Outcomes order, const Outcome *outcome)
-{
-    uint32_t place = 0;
-    while (place < order.count && order.items[place] != outcome)
-        place++;
-    return place;
-}
-
-static bool is_guarded(const Outcome *outcome)
-{
-    return outcome->selector != SELECTOR_DEFAULT && outcome->selector < SELECTOR_EXTERNAL;
-}
-
-static const Outcome *neighbour_in(Outcomes order, const Outcome *outcome, int direction)
-{
-    for (uint32_t place = place_of(order, outcome) + (uint32_t)direction; place < order.count;
-         place += (uint32_t)direction)
-        if (is_guarded(order.items[place]))
-            return order.items[place];
-    return NULL;
 }
 
 static Hash ask_neighbour(const OrderFact *question, Outcomes order)

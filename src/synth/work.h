@@ -34,7 +34,8 @@ typedef struct Work {
     const Catalog *catalog;
     SynthOptions options;
     LIST(Dependency) facts;
-    Map orders; /* by command */
+    Map orders;  /* by command */
+    Map to_pass; /* by outcome, or by command for a request that passes every branch */
     Bench *bench;
     Map lessons;             /* by outcome: what the planner has learnt of acts that it answers */
     unsigned spent_searches; /* that failed only at their limit */
