@@ -112,6 +112,9 @@ static const Value *unwritten_value(const Interp *interp, const Row *row, const 
 
 const Row *choose_unwritten(const Interp *interp, const Row *row, Unwritten which)
 {
+    /* What unwritten_value would give an Optional, of which a row can have very many. */
+    bool stays_absent = interp->choices == CHOICES_USUAL && !row->entity->invariants.count;
+    const Value *absent = value_null();
     Row *shown = NULL;
     EACH (slot, row->entity->slots) {
         if (row->slots[slot->index] ||
@@ -119,7 +122,9 @@ const Row *choose_unwritten(const Interp *interp, const Row *row, Unwritten whic
             continue;
         if (!shown)
             shown = row_copy(interp->arena, row);
-        shown->slots[slot->index] = unwritten_value(interp, shown, slot);
+        shown->slots[slot->index] = stays_absent && type_is_optional(slot->type)
+                                        ? absent
+                                        : unwritten_value(interp, shown, slot);
     }
     return shown ? shown : row;
 }

@@ -49,6 +49,19 @@ static bool write_generated(Execution *execution, Row *row, Assignments sets)
     return true;
 }
 
+/* A shortcut to source_value for a literal or a whole input, which is what most of a wide row is
+ * created from. It says nothing by an absent value. */
+static const Value *plain_copy(const Execution *execution, const Source *source)
+{
+    if (source->kind == SOURCE_LITERAL)
+        return source->literal;
+    const Path *path = source->kind == SOURCE_PATH ? source->path : NULL;
+    const Value *input = path && path->root == ROOT_INPUT && path->segments.count == 0
+                             ? value_member_near(execution->env.input, path->head, path->index)
+                             : NULL;
+    return input && input->is_plain ? input : NULL;
+}
+
 static bool write_fields(Execution *execution, Row *row, Assignments sets, bool is_new)
 {
     bool has_generated = false;
@@ -56,10 +69,9 @@ static bool write_fields(Execution *execution, Row *row, Assignments sets, bool 
         const Value **slot = &row->slots[assignment->target->index];
         if (is_new && assignment->target->index == SLOT_IDENTITY)
             continue;
-        /* What source_value would give. A wide row is mostly created from literals. */
-        if (assignment->source->kind == SOURCE_LITERAL &&
-            !value_is_absent(assignment->source->literal)) {
-            *slot = assignment->source->literal;
+        const Value *copy = plain_copy(execution, assignment->source);
+        if (!value_is_absent(copy)) {
+            *slot = copy;
             continue;
         }
         if (source_in_force(execution, assignment->source)->kind == SOURCE_GENERATED) {

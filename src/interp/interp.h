@@ -157,3 +157,7 @@ typedef struct ViewAnswer {
  * value, and only a view with pages is put in order. */
 void interp_query(const Interp *interp, World world, const View *view, const Value *params,
                   const Value *now, const Rows *focus, ViewAnswer *answer);
+/* The whole answer, for one of a series of reads by one interpreter. `projections` starts as zero,
+ * and holds for as long as the interpreter's arena does. */
+void interp_query_again(const Interp *interp, World world, const View *view, const Value *params,
+                        const Value *now, Map *projections, ViewAnswer *answer);

@@ -8,6 +8,7 @@ typedef struct Query {
     Arena *arena;
     const View *view;
     const Rows *focus;
+    Map *projections; /* may be NULL */
     Env env;
     ViewAnswer *answer;
 } Query;

@@ -3,6 +3,8 @@
 #include "interp/query.h"
 #include "model/conform.h"
 
+enum { FEW_ROWS = 3 }; /* cost less to project again than to remember */
+
 bool query_stop(Query *query, const char *reason)
 {
     query->answer->reason = reason;
@@ -139,15 +141,42 @@ static bool project(Query *query, const Row *row, const Value *unwritten)
     return true;
 }
 
+static bool shows_only_stored_fields(const View *view)
+{
+    EACH (column, view->columns)
+        if (!is_stored(column))
+            return false;
+    return true;
+}
+
+/* Rows pile up in a scenario and few change, so most were projected by an earlier read. */
+static bool project_once(Query *query, const Row *row)
+{
+    Hash key = {(uintptr_t)row, 0};
+    hash_word(&key, (uintptr_t)query->view);
+    const Value *known = map_get_hash(query->projections, key);
+    if (known) {
+        PUSH(query->arena, query->answer->rows, (ViewRow){known, row});
+        return true;
+    }
+    if (!project(query, row, NULL))
+        return false;
+    map_put_hash(query->arena, query->projections, key,
+                 query->answer->rows.items[query->answer->rows.count - 1].value);
+    return true;
+}
+
 static bool project_all(Query *query, Rows rows)
 {
     bool is_whole = needs_every_row(query, rows);
     const Value *unwritten =
         is_whole ? NULL : value_with_origin(query->arena, NULL, ORIGIN_OPEN, 0);
+    bool remembers =
+        query->projections && rows.count > FEW_ROWS && shows_only_stored_fields(query->view);
     EACH (row, rows) {
         if (!is_whole && !is_among(*query->focus, *row))
             PUSH(query->arena, query->answer->rows, (ViewRow){NULL, *row});
-        else if (!project(query, *row, unwritten))
+        else if (remembers ? !project_once(query, *row) : !project(query, *row, unwritten))
             return false;
     }
     return true;
@@ -247,19 +276,28 @@ static bool read_view(Query *query)
     return keep_page(query);
 }
 
-void interp_query(const Interp *interp, World world, const View *view, const Value *params,
-                  const Value *now, const Rows *focus, ViewAnswer *answer)
+static void answer_query(Query query, World world, const Value *params, const Value *now)
 {
+    ViewAnswer *answer = query.answer;
     *answer = (ViewAnswer){0};
-    Query query = {
-        .interp = interp,
-        .arena = interp->arena,
-        .view = view,
-        .focus = focus,
-        .env = {.arena = interp->arena, .params = params, .store = world.store, .now = now},
-        .answer = answer,
-    };
+    query.arena = query.interp->arena;
+    query.env = (Env){.arena = query.arena, .params = params, .store = world.store, .now = now};
     answer->is_determined = read_view(&query);
     if (!answer->is_determined)
         answer->rows.count = 0;
+}
+
+void interp_query(const Interp *interp, World world, const View *view, const Value *params,
+                  const Value *now, const Rows *focus, ViewAnswer *answer)
+{
+    answer_query((Query){.interp = interp, .view = view, .focus = focus, .answer = answer}, world,
+                 params, now);
+}
+
+void interp_query_again(const Interp *interp, World world, const View *view, const Value *params,
+                        const Value *now, Map *projections, ViewAnswer *answer)
+{
+    answer_query(
+        (Query){.interp = interp, .view = view, .projections = projections, .answer = answer},
+        world, params, now);
 }

@@ -12,3 +12,16 @@ const Value *samples_get(Samples *samples, const Type *type, const char *label, 
         map_put_hash(&samples->arena, &samples->made, key, sample);
     return sample;
 }
+
+const Value **samples_of_record(Samples *samples, Fields fields, uint32_t n)
+{
+    Hash key = {(uintptr_t)fields.items, 0};
+    hash_word(&key, fields.count);
+    hash_word(&key, n);
+    const Value **places = (const Value **)map_get_hash(&samples->made, key);
+    if (!places) {
+        places = NEW_ARRAY(&samples->arena, const Value *, fields.count);
+        map_put_hash(&samples->arena, &samples->made, key, (const void *)places);
+    }
+    return places;
+}

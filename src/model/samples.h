@@ -13,3 +13,6 @@ typedef struct Samples {
 /* value_sample, in the samples' arena. The label is told by its address, so it is a Name or a
  * string literal. */
 const Value *samples_get(Samples *samples, const Type *type, const char *label, uint32_t n);
+/* A place for each field's sample, for the caller to fill in. These fields get the same places
+ * whenever they come with the same `n`. */
+const Value **samples_of_record(Samples *samples, Fields fields, uint32_t n);

@@ -8,25 +8,13 @@
 enum { FEW_PATHS = 4 }; /* cost less to solve for than to sort out */
 
 /* NO_SLOT unless the path is a whole field of a planned row. */
-static uint32_t row_of(const Scope *scope, const Path *path, const Field **field)
+static uint32_t row_of(const Scope *scope, const Path *path)
 {
+    if (!path || (path->root != ROOT_ROW && path->root != ROOT_SUBJECT) || path->segments.count ||
+        path->index < SLOT_FIRST_FIELD)
+        return NO_SLOT;
     RowRef row = path->root == ROOT_ROW ? scope->row : scope->subject;
-    bool is_stored = (path->root == ROOT_ROW || path->root == ROOT_SUBJECT) &&
-                     path->segments.count == 0 && !row.row;
-    *field = is_stored ? scope_slot_at(scope, row, path) : NULL;
-    return *field ? row.slot : NO_SLOT;
-}
-
-const Value *terms_certain_value(const TermScope *base, const Path *path)
-{
-    const Scope *scope = base->context;
-    const Field *field;
-    const Value *value;
-    uint32_t slot = row_of(scope, path, &field);
-    if (slot == NO_SLOT || scope_has_slack(scope, slot, field) ||
-        !scope_is_settled(scope, slot, field, &value))
-        return NULL;
-    return value ? value : value_null();
+    return row.row ? NO_SLOT : row.slot;
 }
 
 /* Nothing keeps it from a value that a request could ask for, or from being another. */
@@ -58,29 +46,57 @@ static bool *fields_in_use(const Scope *scope, uint32_t slot)
     return is_used;
 }
 
-/* The fields that only the alternatives read, in the order of a diagnosis's reluctance. */
-static Indexes idle_fields(const Scope *scope, uint32_t slot, Paths paths)
+typedef struct Offer {
+    const Scope *scope;
+    Paths paths;
+    uint32_t slot;
+    Fields fields;
+    Settled settled;
+} Offer;
+
+/* The path's field, if it holds a plain value whatever the inputs are. */
+static const Field *settled_field(const Offer *offer, const Path *path)
 {
-    Arena *arena = scope->terms->arena;
-    bool *is_taken = fields_in_use(scope, slot);
+    if (row_of(offer->scope, path) != offer->slot || path->index >= offer->fields.count ||
+        offer->fields.items[path->index].name != path->head || offer->settled.is_open[path->index])
+        return NULL;
+    const Value *value = offer->settled.values[path->index];
+    return !value || value->is_plain ? &offer->fields.items[path->index] : NULL;
+}
+
+/* The fields that only the alternatives read, in the order of a diagnosis's reluctance. */
+static Indexes idle_fields(const Offer *offer)
+{
+    Arena *arena = offer->scope->terms->arena;
+    bool *is_taken = fields_in_use(offer->scope, offer->slot);
     Indexes idle = {0};
     Indexes written = {0};
-    EACH (path, paths) {
-        const Field *field;
-        const Value *value;
-        if (row_of(scope, *path, &field) != slot || is_taken[field->index])
+    EACH (path, offer->paths) {
+        const Field *field = settled_field(offer, *path);
+        if (!field || is_taken[field->index])
             continue;
         is_taken[field->index] = true;
-        if (!is_unconstrained(field->type) || !scope_has_slack(scope, slot, field) ||
-            !scope_is_settled(scope, slot, field, &value) ||
-            (value_is_absent(value) && !type_is_optional(field->type)))
-            continue;
+        const Value *value = offer->settled.values[field->index];
         Indexes *rank = value ? &written : &idle;
-        PUSH(arena, *rank, field->index);
+        if (is_unconstrained(field->type) && scope_has_slack(offer->scope, offer->slot, field) &&
+            (!value_is_absent(value) || type_is_optional(field->type)))
+            PUSH(arena, *rank, field->index);
     }
     EACH (index, written)
         PUSH(arena, idle, *index);
     return idle;
+}
+
+static void freeze(const Offer *offer)
+{
+    Terms *terms = offer->scope->terms;
+    Indexes idle = idle_fields(offer);
+    if (idle.count <= terms->spares)
+        return;
+    terms->frozen = (Frozen){offer->slot, offer->scope->time,
+                             NEW_ARRAY(terms->arena, bool, offer->fields.count)};
+    for (uint32_t i = 0; i + terms->spares < idle.count; i++)
+        terms->frozen.fields[idle.items[i]] = true;
 }
 
 bool terms_omit_alternatives(const Terms *terms)
@@ -88,23 +104,26 @@ bool terms_omit_alternatives(const Terms *terms)
     return terms->omits_alternatives;
 }
 
-void terms_offer(const TermScope *base, Paths paths)
+const Value **terms_offer(const TermScope *base, Paths paths)
 {
     const Scope *scope = base->context;
     Terms *terms = scope->terms;
-    if (paths.count <= FEW_PATHS)
-        return;
-    const Field *field;
-    uint32_t slot = NO_SLOT;
-    for (uint32_t i = 0; i < paths.count && slot == NO_SLOT; i++)
-        slot = row_of(scope, paths.items[i], &field);
-    if (slot == NO_SLOT)
-        return;
-    Indexes idle = idle_fields(scope, slot, paths);
-    if (idle.count <= terms->spares)
-        return;
-    uint32_t width = terms->plan->slots.items[slot].entity->slots.count;
-    terms->frozen = (Frozen){slot, scope->time, NEW_ARRAY(terms->arena, bool, width)};
-    for (uint32_t i = 0; i + terms->spares < idle.count; i++)
-        terms->frozen.fields[idle.items[i]] = true;
+    const Value **certain = NEW_ARRAY(terms->arena, const Value *, paths.count);
+    Offer offer = {.scope = scope, .paths = paths, .slot = NO_SLOT};
+    for (uint32_t i = 0; paths.count > FEW_PATHS && i < paths.count && offer.slot == NO_SLOT; i++)
+        offer.slot = row_of(scope, paths.items[i]);
+    if (offer.slot == NO_SLOT)
+        return certain;
+    offer.fields = terms->plan->slots.items[offer.slot].entity->slots;
+    offer.settled = scope_settled(scope, offer.slot);
+    if (terms->diagnoses)
+        freeze(&offer);
+    for (uint32_t i = 0; i < paths.count; i++) {
+        const Field *field = settled_field(&offer, paths.items[i]);
+        if (!field || (terms->diagnoses && scope_has_slack(scope, offer.slot, field)))
+            continue;
+        const Value *value = offer.settled.values[field->index];
+        certain[i] = value ? value : value_null();
+    }
+    return certain;
 }

@@ -102,13 +102,12 @@ const Formula *terms_resolves(const TermScope *scope, Via via);
 /* Preferences play no part in a diagnosis, so a condition need not read rows for them. */
 bool terms_are_for_diagnosis(const Terms *terms);
 void terms_prefer(Terms *terms, const Formula *formula);
-/* A condition may ask, once, that some one of many alternatives hold. While this is true it takes
- * them as satisfied. Else in a diagnosis it first offers the paths that have a value which satisfies
- * one, in the order in which it will read them. */
+/* A condition may ask, once, that some one of many alternatives hold. While this is true, it takes
+ * them as satisfied. */
 bool terms_omit_alternatives(const Terms *terms);
-void terms_offer(const TermScope *scope, Paths paths);
-/* What a stored field is sure to hold, or NULL. Far cheaper than its term. */
-const Value *terms_certain_value(const TermScope *scope, const Path *path);
+/* Otherwise it first offers each path that has a value which satisfies one, in the order in which it
+ * will read them. For each, this gives what it is sure to hold, or NULL; a path may be NULL too. */
+const Value **terms_offer(const TermScope *scope, Paths paths);
 
 /* Over ROOT_ROW: the set effect (an entry of `affects`, or `instances`) takes the row. */
 const Pred *effect_takes_row(Arena *arena, const Effect *effect, int affect);

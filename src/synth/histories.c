@@ -3,6 +3,8 @@
 
 #include "base/instant.h"
 
+#include <string.h>
+
 enum { FIRST_PLACEHOLDER = 0x40000000 };
 
 /* A term, and its value if the plan alone decides it. */
@@ -231,14 +233,11 @@ const Term *terms_source(const TermScope *scope, const Source *source, const Fie
     return source_symbol(scope->context, source, target).term;
 }
 
-static const Assignment *write_of(const Terms *terms, uint32_t index, const Touch *touch,
-                                  const Field *field)
+static Assignments touch_sets(const Terms *terms, uint32_t index, const Touch *touch)
 {
     const Effect *effect =
         model_effect(&terms->work->model, terms->plan->acts.items[index].outcome);
-    return assignments_find(
-        touch->affect == OWN_EFFECT ? effect->sets : effect->affects.items[touch->affect].sets,
-        field->name);
+    return touch->affect == OWN_EFFECT ? effect->sets : effect->affects.items[touch->affect].sets;
 }
 
 /* An `each` entry reaches the plan's row through its list's first element. */
@@ -291,7 +290,7 @@ static Symbol compute_written(Terms *terms, uint32_t index, const Touch *touch, 
         return (Symbol){terms_input(terms, index, field), NULL};
     if (field->index == SLOT_IDENTITY)
         return created_identity(terms, index, touch, field);
-    const Assignment *write = write_of(terms, index, touch, field);
+    const Assignment *write = assignments_find(touch_sets(terms, index, touch), field->name);
     if (!write)
         return constant(terms, field->type, NULL);
     Number step;
@@ -311,25 +310,7 @@ static Symbol compute_written(Terms *terms, uint32_t index, const Touch *touch, 
 static bool writes(const Terms *terms, uint32_t index, const Touch *touch, const Field *field)
 {
     return touch->creates ||
-           (field->index != SLOT_IDENTITY && write_of(terms, index, touch, field));
-}
-
-/* Of the last act before *time that writes the field, to which *time is set. NULL if none does. */
-static const Touch *last_writing(const Terms *terms, uint32_t slot, const Field *field,
-                                 uint32_t *time)
-{
-    while ((*time)-- > 0) {
-        const Touch *touch = act_touch(&terms->plan->acts.items[*time], slot);
-        if (touch && writes(terms, *time, touch, field))
-            return touch;
-    }
-    return NULL;
-}
-
-static const Value *adopted_value(const Terms *terms, uint32_t slot, const Field *field)
-{
-    const Row *adopted = terms->plan->slots.items[slot].adopted;
-    return adopted ? adopted->slots[field->index] : NULL;
+           (field->index != SLOT_IDENTITY && assignments_find(touch_sets(terms, index, touch), field->name));
 }
 
 static Symbol written_symbol(Terms *terms, uint32_t index, const Touch *touch, const Field *field)
@@ -350,28 +331,46 @@ static Symbol held_symbol(Terms *terms, uint32_t slot, const Field *field, uint3
         const State *state = plan_state(plan, slot, time);
         return constant(terms, field->type, state ? state->value : NULL);
     }
-    const Touch *touch = last_writing(terms, slot, field, &time);
-    return touch ? written_symbol(terms, time, touch, field)
-                 : constant(terms, field->type, adopted_value(terms, slot, field));
+    while (time-- > 0) {
+        const Touch *touch = act_touch(&plan->acts.items[time], slot);
+        if (touch && writes(terms, time, touch, field))
+            return written_symbol(terms, time, touch, field);
+    }
+    const Row *adopted = plan->slots.items[slot].adopted;
+    return constant(terms, field->type, adopted ? adopted->slots[field->index] : NULL);
 }
 
-bool scope_is_settled(const Scope *scope, uint32_t slot, const Field *field, const Value **value)
+static void settle(const Terms *terms, uint32_t index, const Touch *touch, Settled *row)
+{
+    bool is_own = terms->plan->acts.items[index].kind != ACT_ESTABLISH && !touch->is_of_set;
+    uint32_t width = terms->plan->slots.items[touch->slot].entity->slots.count;
+    if (touch->creates)
+        memset(row->is_open, !is_own, width * sizeof *row->is_open);
+    if (touch->creates && !is_own)
+        return;
+    Assignments sets = touch_sets(terms, index, touch);
+    EACH (write, sets) {
+        row->values[write->target->index] = source_fixed_value(write->source);
+        row->is_open[write->target->index] = !is_own || !row->values[write->target->index];
+    }
+}
+
+Settled scope_settled(const Scope *scope, uint32_t slot)
 {
     Terms *terms = scope->terms;
-    uint32_t time = scope->time;
-    if (field->index < SLOT_FIRST_FIELD || scope->supposed || scope->is_after)
-        return false;
+    const Slot *planned = &terms->plan->slots.items[slot];
+    uint32_t width = planned->entity->slots.count;
+    Settled row = {NEW_ARRAY(terms->arena, const Value *, width),
+                   NEW_ARRAY(terms->arena, bool, width)};
     terms->read_rows = true;
-    const Touch *touch = last_writing(terms, slot, field, &time);
-    if (!touch) {
-        *value = adopted_value(terms, slot, field);
-        return !*value || (*value)->is_plain;
+    if (planned->adopted)
+        memcpy((void *)row.values, (const void *)planned->adopted->slots, width * sizeof(Value *));
+    for (uint32_t time = 0; time < scope->time; time++) {
+        const Touch *touch = act_touch(&terms->plan->acts.items[time], slot);
+        if (touch)
+            settle(terms, time, touch, &row);
     }
-    if (terms->plan->acts.items[time].kind == ACT_ESTABLISH || touch->affect != OWN_EFFECT)
-        return false;
-    const Assignment *write = write_of(terms, time, touch, field);
-    *value = write ? source_fixed_value(write->source) : NULL;
-    return !write || (*value && (*value)->is_plain);
+    return row;
 }
 
 static bool can_change(const Terms *terms, const Slot *slot, const Field *field)

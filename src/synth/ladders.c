@@ -9,18 +9,19 @@ typedef struct Ladder {
     bool is_placed;
 } Ladder;
 
-/* The guard's comparison of an input with a number, if that is all there is to it. */
+/* The guard's comparison of an input or a stored field with a number, if that is all it has. */
 static const Pred *rung_of(const Guard *guard)
 {
-    const Pred *when = guard->when;
-    if (!when || guard->subject || guard->held.count || guard->state_change != STATE_CHANGE_ANY ||
-        guard->related.count || guard->row_set)
+    const Pred *test = guard->when ? guard->when : guard->subject;
+    if (!test || (guard->when && guard->subject) || guard->held.count ||
+        guard->state_change != STATE_CHANGE_ANY || guard->related.count || guard->row_set)
         return NULL;
-    return when->kind == PRED_COMPARE && comparison_is_ordering(when->comparison) &&
-                   when->left.kind == OPERAND_PATH && when->left.path->root == ROOT_INPUT &&
-                   type_is_number(type_base(when->left.path->type)) &&
-                   when->right.kind == OPERAND_LITERAL && when->right.literal->kind == VALUE_NUMBER
-               ? when
+    return test->kind == PRED_COMPARE && comparison_is_ordering(test->comparison) &&
+                   test->left.kind == OPERAND_PATH &&
+                   test->left.path->root == (guard->when ? ROOT_INPUT : ROOT_ROW) &&
+                   type_is_number(type_base(test->left.path->type)) &&
+                   test->right.kind == OPERAND_LITERAL && test->right.literal->kind == VALUE_NUMBER
+               ? test
                : NULL;
 }
 
@@ -32,7 +33,8 @@ static bool takes_high_values(const Pred *rung)
 static Hash ladder_key(const Pred *rung)
 {
     Hash key = {0};
-    hash_pair(&key, (uintptr_t)rung->left.path->head, takes_high_values(rung));
+    hash_pair(&key, (uintptr_t)rung->left.path->head,
+              rung->left.path->root << 1 | takes_high_values(rung));
     EACH (segment, rung->left.path->segments)
         segment_hash(&key, segment);
     return key;
@@ -69,9 +71,9 @@ static Rung *find_rungs(Work *work, Outcomes branches)
     Map ladders = {0};
     for (uint32_t i = 0; i < branches.count; i++) {
         const Outcome *branch = branches.items[i];
-        const Pred *bound = branch->selector == SELECTOR_WHEN && branch->is_refusal
-                                ? rung_of(model_guard(&model, branch))
-                                : NULL;
+        bool may_be_rung = branch->is_refusal && (branch->selector == SELECTOR_WHEN ||
+                                                  branch->selector == SELECTOR_HELD);
+        const Pred *bound = may_be_rung ? rung_of(model_guard(&model, branch)) : NULL;
         if (!bound)
             continue;
         Hash key = ladder_key(bound);

@@ -1,4 +1,4 @@
-/* Refusals that bound one input from the same side are the rungs of a ladder, and a request that
+/* Refusals that bound one number from the same side are the rungs of a ladder, and a request that
  * passes the widest passes them all. That the others are narrower is a fact, so moving one of their
  * bounds leaves the scenarios of the later branches standing. */
 #pragma once

@@ -129,7 +129,7 @@ Act *act_new(Plan *plan, ActKind kind, Fields inputs)
     Act *act = NEW(plan->arena, Act);
     act->kind = kind;
     act->inputs = inputs;
-    act->samples = NEW_ARRAY(plan->arena, const Value *, inputs.count);
+    act->samples = samples_of_record(&plan->script->work->bench->samples, inputs, plan->samples);
     act->first_sample = plan->samples;
     act->subject = act->route_of = NO_SLOT;
     act->repeat = 1;

@@ -76,7 +76,7 @@ typedef struct Act {
     bool is_prelude;
     Sender sender;
     Fields inputs;
-    const Value **samples; /* per input, filled in on first use */
+    const Value **samples; /* per input, filled in on first use, and shared by like acts */
     uint32_t first_sample;
     const Value *caller;
     uint32_t subject;
@@ -236,8 +236,13 @@ const Term *scope_slot(const Scope *scope, RowRef row, const Field *slot);
 /* NULL unless a constraint has read that value. */
 const Slack *terms_slack(const Terms *terms, uint32_t slot, const Field *field, uint32_t time);
 bool scope_has_slack(const Scope *scope, uint32_t slot, const Field *field);
-/* Whether the field holds a plain value whatever the inputs are. It is NULL if nothing wrote it. */
-bool scope_is_settled(const Scope *scope, uint32_t slot, const Field *field, const Value **value);
+/* By field, but for the identity and the state: what a row holds whatever the inputs are. */
+typedef struct Settled {
+    const Value **values; /* NULL if nothing wrote it */
+    bool *is_open;        /* then the value says nothing */
+} Settled;
+
+Settled scope_settled(const Scope *scope, uint32_t slot);
 /* The input that the source adds to the slot (a step of 1) or takes from it (-1), or NULL. */
 const Field *source_amount(const Source *source, const Command *command, const Field *slot,
                            Number *step);

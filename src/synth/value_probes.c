@@ -25,6 +25,7 @@ typedef struct Pairing {
     Holders inputs;
     Fields attributes; /* of the caller */
     Pairs apart;       /* that no send has shown apart yet */
+    bool knows_all;    /* the values of those pairs */
 } Pairing;
 
 static Holder holder_of(Arena *arena, Root root, const Field *field)
@@ -121,6 +122,8 @@ static void pair_with_held_values(Pairing *pairing, Holder source, const Value *
 static void pair_sources(Pairing *pairing, Assignments assignments)
 {
     EACH (assignment, assignments) {
+        if (pairing->apart.count == PAIR_LIMIT)
+            return;
         pair_sources(pairing, assignment->source->members);
         Holder source;
         if (!source_holder(assignment->source, assignment->target, &source))
@@ -219,49 +222,42 @@ static const Term *holder_term(Terms *terms, const TermScope *scope, Holder hold
                        : term_constant(terms_solver(terms), holder.type, holder.literal);
 }
 
-/* None if a pair has a value that the scenario does not know, as nothing is sure to differ from it. */
-static Paths known_paths(Arena *arena, const Pairing *pairing)
+/* Two for each pair. All are NULL if the scenario does not know some value, as nothing is sure to
+ * differ from that. */
+static Paths paired_paths(Arena *arena, const Pairing *pairing)
 {
-    Paths paths = {0};
+    uint32_t count = 2 * pairing->apart.count;
+    Paths paths = {NEW_ARRAY(arena, const Path *, count), 0, count};
     EACH (pair, pairing->apart) {
-        if (!held_value(&pairing->env, pair->left) || !held_value(&pairing->env, pair->right))
-            return (Paths){0};
-        if (pair->left.path)
-            PUSH(arena, paths, pair->left.path);
-        if (pair->right.path)
-            PUSH(arena, paths, pair->right.path);
+        PUSH(arena, paths, pairing->knows_all ? pair->left.path : NULL);
+        PUSH(arena, paths, pairing->knows_all ? pair->right.path : NULL);
     }
     return paths;
 }
 
 /* Fields that are sure to hold one value differ from a path together, or not at all. */
-static bool asks_the_same(Pair pair, Pair other)
+static bool asks_the_same(Pair pair, const Value *right, Pair other, const Value *other_right)
 {
     return pair.left.path && pair.left.path == other.left.path &&
-           pair.right.type == other.right.type && pair.right.literal && other.right.literal &&
-           value_equal(pair.right.literal, other.right.literal);
+           pair.right.type == other.right.type && right && other_right &&
+           value_equal(right, other_right);
 }
 
 static const Formula *some_pair_is_apart(Terms *terms, const Goal *goal)
 {
     const Pairing *pairing = goal->data;
-    const TermScope *scope = terms_scope(terms);
     if (terms_omit_alternatives(terms))
         return formula_constant(true);
-    if (terms_are_for_diagnosis(terms))
-        terms_offer(scope, known_paths(terms_arena(terms), pairing));
+    const TermScope *scope = terms_scope(terms);
+    const Pair *pairs = pairing->apart.items;
+    const Value **certain = terms_offer(scope, paired_paths(terms_arena(terms), pairing));
     Formulas cases = {0};
-    Pair latest = {0};
-    EACH (pair, pairing->apart) {
-        Pair settled = {pair->left, pair->right};
-        settled.right.literal = pair->right.path ? terms_certain_value(scope, pair->right.path) : NULL;
-        bool repeats = asks_the_same(settled, latest);
-        latest = settled;
-        if (repeats)
+    for (size_t i = 0; i < pairing->apart.count; i++) {
+        if (i && asks_the_same(pairs[i], certain[2 * i + 1], pairs[i - 1], certain[2 * i - 1]))
             continue;
-        const Term *left = holder_term(terms, scope, pair->left);
+        const Term *left = holder_term(terms, scope, pairs[i].left);
         const Formula *differ =
-            formula_differ(terms_solver(terms), left, holder_term(terms, scope, pair->right));
+            formula_differ(terms_solver(terms), left, holder_term(terms, scope, pairs[i].right));
         terms_prefer(terms, differ);
         PUSH(terms_arena(terms), cases, differ);
     }
@@ -296,6 +292,10 @@ void probe_values(Script *script, const Outcome *outcome, const Sent *witness)
         return;
     Pairing pairing = {.work = script->work, .outcome = outcome, .env = env_of(script, witness)};
     list_pairs(&pairing, witness);
+    pairing.knows_all = true;
+    EACH (pair, pairing.apart)
+        pairing.knows_all &=
+            held_value(&pairing.env, pair->left) && held_value(&pairing.env, pair->right);
     probe_row_later(script, witness);
     send_pairs_apart(script, &pairing);
 }

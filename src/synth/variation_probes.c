@@ -307,17 +307,6 @@ static bool is_ruled_out(const Pred *variation, const Value *held)
            !value_equal(held, variation->right.literal);
 }
 
-static Paths deciding_fields(Arena *arena, Preds variations)
-{
-    Paths fields = {arena_reserve(arena, variations.count * sizeof(Path *)), 0, variations.count};
-    EACH (variation, variations) {
-        const Path *field = deciding_field(*variation);
-        if (field && (!fields.count || fields.items[fields.count - 1] != field))
-            fields.items[fields.count++] = field;
-    }
-    return fields;
-}
-
 /* Prefers each variation, and gives the formulas of those that may hold. */
 static Formulas open_variations(Terms *terms, Preds variations, const TermScope *scope)
 {
@@ -327,18 +316,16 @@ static Formulas open_variations(Terms *terms, Preds variations, const TermScope 
         PUSH(arena, open, formula_constant(true));
         return open;
     }
-    if (terms_are_for_diagnosis(terms))
-        terms_offer(scope, deciding_fields(arena, variations));
-    const Path *latest = NULL;
-    const Value *held = NULL;
-    EACH (variation, variations) {
-        const Path *field = deciding_field(*variation);
-        if (field != latest)
-            held = field ? terms_certain_value(scope, field) : NULL;
-        latest = field;
-        if (held && is_ruled_out(*variation, held))
+    uint32_t count = variations.count;
+    Paths fields = {arena_reserve(arena, count * sizeof(Path *)), count, count};
+    for (uint32_t i = 0; i < count; i++)
+        fields.items[i] = deciding_field(variations.items[i]);
+    const Value **certain = terms_offer(scope, fields);
+    for (uint32_t i = 0; i < count; i++) {
+        if (certain[i] && is_ruled_out(variations.items[i], certain[i]))
             continue;
-        PUSH(arena, open, formula_pred(terms_solver(terms), *variation, scope, TRUTH_TRUE));
+        PUSH(arena, open,
+             formula_pred(terms_solver(terms), variations.items[i], scope, TRUTH_TRUE));
         terms_prefer(terms, open.items[open.count - 1]);
     }
     return open;

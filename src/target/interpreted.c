@@ -200,8 +200,8 @@ static TargetReply query_view(Target *target, const ViewCall *call, ViewResult *
         return interpreted_reply(TARGET_NOT_GRANTED,
                                  call->reader == READER_ACTOR ? call->actor : NULL);
     ViewAnswer answer;
-    interp_query(&self->interp, world_seen(self, view, call), view, call->params,
-                 instant_at(self, call->now_ms), NULL, &answer);
+    interp_query_again(&self->interp, world_seen(self, view, call), view, call->params,
+                       instant_at(self, call->now_ms), &self->play.projections, &answer);
     if (!answer.is_determined)
         return explained(arena, TARGET_UNSUPPORTED, view->name, answer.reason, NULL);
     EACH (row, answer.rows)

@@ -29,6 +29,7 @@ typedef struct InstantMark {
 typedef struct Playthrough {
     World world;
     World last_read; /* at the latest eventual read, which is what the next one sees */
+    Map projections;
     Dispatch dispatch;
     LIST(Delivered) delivered;
     Occurrences log;
