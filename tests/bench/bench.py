@@ -15,7 +15,10 @@ from routes import INTERPRETED, ROUTES, Subject
 from shapes import write_shape
 
 # The smaller size of each shape. The larger is ten times that.
-SIZES = {"domains": 250, "fields": 20, "refusals": 5, "lifecycle": 5, "chain": 3, "actors": 20, "events": 100}
+SIZES = {
+    "domains": 250, "fields": 20, "flags": 10, "enums": 5, "repeats": 10, "inputs": 10, "refusals": 5, "tiers": 10,
+    "lifecycle": 5, "chain": 3, "actors": 20, "events": 100,
+}  # fmt: skip
 LARGE_OUTCOMES = 2500
 MEDIUM_OUTCOMES = 500
 HEADLINE_REPEATS = 3

@@ -16,6 +16,7 @@ Data = Any
 Pairs = list[tuple[str, str]]
 
 OUTCOMES_PER_DOMAIN = 25
+FROM_INPUT = "input"
 
 
 def fields(pairs: Pairs) -> list[Data]:
@@ -152,19 +153,44 @@ def many_domains(size: int, rng: random.Random) -> list[Domain]:
     return [service_domain(f"d{index}", rng) for index in range(count)]
 
 
-def many_fields(size: int, rng: random.Random) -> list[Domain]:
+def guarded_fields(domain: Domain, size: int, kind: str, start: Data, test: Callable[[], str]) -> list[Domain]:
     """One entity with SIZE fields, each written and guarded by its own command."""
-    domain = Domain("fields", rng)
-    stored = [(f"f{index}", "Integer") for index in range(size)]
+    stored = [(f"f{index}", kind) for index in range(size)]
     domain.entity("Sheet", stored, ["Open"], [])
-    domain.create("Sheet", [], [], **{name: 0 for name, _ in stored})
+    if start == FROM_INPUT:
+        domain.create("Sheet", stored, [])
+    else:
+        domain.create("Sheet", [], [], **{name: start for name, _ in stored})
     for name, _ in stored:
-        full = domain.refusal("full", when_subject={"predicate": f"{name} >= {rng.randint(20, 90)}"})
+        full = domain.refusal("full", when_subject={"predicate": f"{name} {test()}"})
         domain.command(
-            f"Set{name.title()}", "Sheet", [("value", "Integer")], [domain.missing(), full],
+            f"Set{name.title()}", "Sheet", [("value", kind)], [domain.missing(), full],
             updates=domain.full("Sheet"), sets={name: "input.value"},
         )  # fmt: skip
     return [domain]
+
+
+def many_fields(size: int, rng: random.Random) -> list[Domain]:
+    return guarded_fields(Domain("fields", rng), size, "Integer", 0, lambda: f">= {rng.randint(20, 90)}")
+
+
+def many_inputs(size: int, rng: random.Random) -> list[Domain]:
+    return guarded_fields(Domain("fields", rng), size, "Integer", FROM_INPUT, lambda: f">= {rng.randint(20, 90)}")
+
+
+def many_flags(size: int, rng: random.Random) -> list[Domain]:
+    return guarded_fields(Domain("fields", rng), size, "Boolean", False, lambda: "== true")
+
+
+def many_enums(size: int, rng: random.Random) -> list[Domain]:
+    domain = Domain("fields", rng)
+    level = domain.full("Level")
+    domain.parts["types"].append({"name": level, "kind": "enum", "variants": ["Low", "Mid", "High"]})
+    return guarded_fields(domain, size, level, "Low", lambda: f"== {rng.choice(['Mid', 'High'])}")
+
+
+def many_repeats(size: int, rng: random.Random) -> list[Domain]:
+    return guarded_fields(Domain("fields", rng), size, "Integer", 0, lambda: "== input.value")
 
 
 def many_refusals(size: int, rng: random.Random) -> list[Domain]:
@@ -178,6 +204,16 @@ def many_refusals(size: int, rng: random.Random) -> list[Domain]:
         for low, high in ranges
     ]
     domain.create("Claim", stored, refusals)
+    return [domain]
+
+
+def many_tiers(size: int, rng: random.Random) -> list[Domain]:
+    """One command with SIZE refusals, each of a range that holds all the earlier ones."""
+    domain = Domain("tiers", rng)
+    stored: Pairs = [("code", "Integer")]
+    domain.entity("Claim", stored, ["Filed"], [])
+    bounds = [10 * index + rng.randint(2, 6) for index in range(size)]
+    domain.create("Claim", stored, [domain.refusal(f"below-{bound}", when=f"code < {bound}") for bound in bounds])
     return [domain]
 
 
@@ -233,7 +269,12 @@ def many_events(size: int, rng: random.Random) -> list[Domain]:
 SHAPES: dict[str, Callable[[int, random.Random], list[Domain]]] = {
     "domains": many_domains,
     "fields": many_fields,
+    "flags": many_flags,
+    "enums": many_enums,
+    "repeats": many_repeats,
+    "inputs": many_inputs,
     "refusals": many_refusals,
+    "tiers": many_tiers,
     "lifecycle": long_lifecycle,
     "chain": chain,
     "actors": one_service,
