@@ -6,6 +6,7 @@
 
 #include "base/hash.h"
 #include "base/yaml.h"
+#include "base/yaml_anchors.h"
 
 enum { NO_COLUMN = -1 };
 
@@ -33,6 +34,8 @@ typedef struct Surveyor {
     Spelling scalar;      /* the token just passed, if it could be a key */
     ptrdiff_t key_column; /* where the node starts that a `:` on this line would make a key */
     bool is_in_entry;     /* the innermost bracket's current entry is counted */
+    bool follows_dash;    /* the latest block indicator was one */
+    Anchors anchors;
 } Surveyor;
 
 static bool is_space(char byte)
@@ -191,8 +194,46 @@ static bool open_collection(Surveyor *surveyor, const char *bracket, ptrdiff_t c
     return true;
 }
 
+static size_t depth_of(const Surveyor *surveyor)
+{
+    return (size_t)(surveyor->inner - surveyor->open);
+}
+
+/* Those of the innermost collection's entry. A list may stand in its key's own column, so a dash
+ * does not end the anchor of a mapping's value. */
+static void end_anchors(Surveyor *surveyor, bool is_at_dash)
+{
+    for (const SurveyedAnchor *anchor; (anchor = anchors_innermost(&surveyor->anchors)) &&
+                                       anchor->depth >= depth_of(surveyor) &&
+                                       (!is_at_dash || anchor->follows_dash);)
+        anchors_end(&surveyor->anchors, surveyor->result.nodes);
+}
+
+/* An anchor on a key's line is the key's, though the key may be about to open a mapping. */
+static void end_anchors_of_key(Surveyor *surveyor, const char *key)
+{
+    for (const SurveyedAnchor *anchor;
+         (anchor = anchors_innermost(&surveyor->anchors)) && anchor->name > key;)
+        anchors_end(&surveyor->anchors, surveyor->result.nodes);
+}
+
+static void pass_anchor_or_alias(Surveyor *surveyor)
+{
+    bool is_alias = *surveyor->at == '*';
+    const char *name = surveyor->at + 1;
+    surveyor->at = end_of_anchor(surveyor->at);
+    size_t length = (size_t)(surveyor->at - name);
+    if (is_alias)
+        surveyor->result.nodes += anchors_nodes_below(&surveyor->anchors, name, length);
+    else
+        anchors_open(&surveyor->anchors,
+                     (SurveyedAnchor){name, length, depth_of(surveyor), surveyor->follows_dash,
+                                      .nodes_before = surveyor->result.nodes});
+}
+
 static bool close_collection(Surveyor *surveyor)
 {
+    end_anchors(surveyor, false);
     uint32_t first = surveyor->inner->first_key, count = surveyor->keys.count - first;
     surveyor->inner--;
     surveyor->keys.count = first;
@@ -230,7 +271,7 @@ static bool pass_node_part(Surveyor *surveyor)
 {
     const char *at = surveyor->at;
     if (*at == '&' || *at == '*')
-        surveyor->at = end_of_anchor(at);
+        pass_anchor_or_alias(surveyor);
     else if (*at == '!')
         surveyor->at = end_of_tag(at);
     else if (*at != '[' && *at != '{')
@@ -250,6 +291,8 @@ static bool pass_flow_token(Surveyor *surveyor, Spelling previous)
 {
     char byte = *surveyor->at;
     bool is_list = *surveyor->inner->bracket == '[';
+    if (byte == ',' || byte == ':')
+        end_anchors(surveyor, false);
     if (byte == ',' || byte == ']' || byte == '}') {
         surveyor->is_in_entry = byte != ',';
         surveyor->at++;
@@ -280,6 +323,7 @@ static bool pass_block_indicator(Surveyor *surveyor, ptrdiff_t column, size_t pl
         return false;
     surveyor->result.nodes += places;
     surveyor->key_column = NO_COLUMN;
+    surveyor->follows_dash = *surveyor->at == '-';
     surveyor->at++;
     return true;
 }
@@ -290,16 +334,21 @@ static bool pass_block_token(Surveyor *surveyor, Spelling previous)
     ptrdiff_t column = at - surveyor->line, key_column = surveyor->key_column;
     if (!column && (*at == '%' || is_document_marker(at))) {
         surveyor->at = *at == '%' ? end_of_line(at) : at + strlen("---");
-        return close_blocks_past(surveyor, NO_COLUMN);
+        bool is_closed = close_blocks_past(surveyor, NO_COLUMN);
+        end_anchors(surveyor, false);
+        return is_closed;
     }
     bool is_dedent = column < surveyor->inner->column;
     if (is_dedent && (!close_blocks_past(surveyor, column) || column != surveyor->inner->column))
         return false;
+    if (column == surveyor->inner->column)
+        end_anchors(surveyor, *at == '-' && ends_word(at[1]));
     if ((*at == '-' || *at == '?') && ends_word(at[1]))
         return pass_block_indicator(surveyor, column, *at == '-' ? 1 : 2);
     if (*at == ':' && ends_word(at[1])) {
         if (key_column == NO_COLUMN)
             return pass_block_indicator(surveyor, column, 0);
+        end_anchors_of_key(surveyor, surveyor->line + key_column);
         bool is_open = pass_block_indicator(surveyor, key_column, 2);
         note_key(surveyor, previous);
         return is_open;
@@ -361,5 +410,6 @@ YamlSurvey yaml_survey(const SourceFile *file, size_t most_nodes)
         while (pass_token(&surveyor, most_nodes))
             continue;
     arena_free(&surveyor.scratch);
+    arena_free(&surveyor.anchors.arena);
     return surveyor.result;
 }

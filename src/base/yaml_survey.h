@@ -17,7 +17,7 @@ typedef struct YamlSurvey {
     YamlFault fault;
     Span span;    /* for a text cut short, the start of the key, quote or bracket left open */
     Span earlier; /* a repeated key's first appearance */
-    size_t nodes; /* those passed, with each alias as one */
+    size_t nodes; /* those passed, with aliases spelled out */
 } YamlSurvey;
 
 YamlSurvey yaml_survey(const SourceFile *file, size_t most_nodes);

@@ -4,6 +4,7 @@
 #include "base/yaml.h"
 #include "base/yaml_survey.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <yaml.h>
 
@@ -15,24 +16,66 @@ static YamlSurvey survey_of(const char *text, size_t most_nodes)
     return survey;
 }
 
-/* The nodes below the roots. False if libyaml refuses the text. */
+typedef struct Node {
+    char anchor[64];
+    size_t start;
+    size_t below;
+    bool is_open;
+} Node;
+
+typedef struct Tally {
+    size_t all;
+    size_t count;
+    Node nodes[64];
+} Tally;
+
+static void add_node(Tally *tally, const yaml_char_t *anchor, bool is_collection)
+{
+    assert_true(tally->count < COUNT_OF(tally->nodes));
+    Node *node = &tally->nodes[tally->count++];
+    *node = (Node){.start = ++tally->all, .is_open = is_collection};
+    snprintf(node->anchor, sizeof node->anchor, "%s", anchor ? (const char *)anchor : "");
+}
+
+static void tally_event(Tally *tally, const yaml_event_t *event)
+{
+    Node *node = tally->nodes + tally->count;
+    if (event->type == YAML_SCALAR_EVENT) {
+        add_node(tally, event->data.scalar.anchor, false);
+    } else if (event->type == YAML_SEQUENCE_START_EVENT) {
+        add_node(tally, event->data.sequence_start.anchor, true);
+    } else if (event->type == YAML_MAPPING_START_EVENT) {
+        add_node(tally, event->data.mapping_start.anchor, true);
+    } else if (event->type == YAML_SEQUENCE_END_EVENT || event->type == YAML_MAPPING_END_EVENT) {
+        while (!(--node)->is_open)
+            continue;
+        node->is_open = false;
+        node->below = tally->all - node->start;
+    } else if (event->type == YAML_ALIAS_EVENT) {
+        while (node > tally->nodes && strcmp(node[-1].anchor, (char *)event->data.alias.anchor) != 0)
+            node--;
+        tally->all += 1 + (node > tally->nodes ? node[-1].below : 0);
+    }
+}
+
+/* The nodes below the roots, with aliases spelled out. False if libyaml refuses the text. */
 static bool count_events(const char *text, size_t *nodes)
 {
     yaml_parser_t parser;
     yaml_event_t event;
     assert_true(yaml_parser_initialize(&parser));
     yaml_parser_set_input_string(&parser, (const unsigned char *)text, strlen(text));
-    size_t all = 0, roots = 0;
+    Tally tally;
+    size_t roots = tally.all = tally.count = 0;
     yaml_event_type_t type = YAML_NO_EVENT;
     while (type != YAML_STREAM_END_EVENT && yaml_parser_parse(&parser, &event)) {
         type = event.type;
-        all += type == YAML_SCALAR_EVENT || type == YAML_ALIAS_EVENT ||
-               type == YAML_SEQUENCE_START_EVENT || type == YAML_MAPPING_START_EVENT;
+        tally_event(&tally, &event);
         roots += type == YAML_DOCUMENT_START_EVENT;
         yaml_event_delete(&event);
     }
     yaml_parser_delete(&parser);
-    *nodes = all - roots;
+    *nodes = tally.all - roots;
     return type == YAML_STREAM_END_EVENT;
 }
 
@@ -51,6 +94,10 @@ static void text_that_looks_like_structure_is_not_counted(void **state)
         {"a: \"b\\\"\n- c: d\"\ne: 'f''\n- g'", 4},
         {"# - a\nb: [c, # d, e\n  f#g]", 4},
         {"%YAML 1.1\n--- &a\n!!str b: !<c,d> [*a, e]\r\n...\n", 4},
+        {"a: &x [1, 2]\nb: &y {c: *x}\nd: [*y, *y]", 22},
+        {"a: &x\n- &y b\n- c\nd: *x\ne: *y", 10},
+        {"- &x a: [1, 2]\n- &y\n  b: c\n- *x\n- *y", 12},
+        {"a: &x b\n[c, d]: &y [e]\nf: &y g\nh: [*x, *y]", 13},
     };
     for (size_t i = 0; i < COUNT_OF(cases); i++) {
         size_t nodes;
@@ -154,6 +201,7 @@ static void no_fault_is_found_in_a_random_text_that_can_be_read(void **state)
         "!t ",   "!<a,[b> ", "--- ",  "...",      "\"a\"",
         "[a]",   "{a: b}",   "k: ",   "k:\n",     "\n- ",
         "\nk: ", "\n k: ",   "\n - ", "\xc2\x85", "\xef\xbb\xbf",
+        "&x [a]", "&x\n- ", "\nk: &x", "\nj: *x", "\n- *x", "&x {a: ", ", *x]", "&y ", "\nm: *y",
     };
     unsigned seed = 1, accepted = 0;
     for (int round = 0; round < 200000; round++) {
