@@ -5,7 +5,8 @@
 #include <stddef.h>
 #include <stdint.h>
 
-/* Zero is the hash of nothing. */
+/* Zero is the hash of nothing, and the only place to start from: a word is first combined with the
+ * state by exclusive or, so it could cancel one that was put there by hand. */
 typedef struct Hash {
     uint64_t low;
     uint64_t high;

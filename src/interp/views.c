@@ -152,8 +152,7 @@ static bool shows_only_stored_fields(const View *view)
 /* Rows pile up in a scenario and few change, so most were projected by an earlier read. */
 static bool project_once(Query *query, const Row *row)
 {
-    Hash key = {(uintptr_t)row, 0};
-    hash_word(&key, (uintptr_t)query->view);
+    Hash key = {(uintptr_t)row, (uintptr_t)query->view};
     const Value *known = map_get_hash(query->projections, key);
     if (known) {
         PUSH(query->arena, query->answer->rows, (ViewRow){known, row});

@@ -4,8 +4,8 @@
 
 const Value *samples_get(Samples *samples, const Type *type, const char *label, uint32_t n)
 {
-    Hash key = {(uintptr_t)type, (uintptr_t)label};
-    hash_word(&key, 0);
+    Hash key = {0};
+    hash_pair(&key, (uintptr_t)type, (uintptr_t)label);
     hash_word(&key, n);
     const Value *sample = map_get_hash(&samples->made, key);
     if (!sample && (sample = value_sample(&samples->arena, type, label, n)))
@@ -15,8 +15,8 @@ const Value *samples_get(Samples *samples, const Type *type, const char *label, 
 
 const Value **samples_of_record(Samples *samples, Fields fields, uint32_t n)
 {
-    Hash key = {(uintptr_t)fields.items, 0};
-    hash_word(&key, fields.count);
+    Hash key = {0};
+    hash_pair(&key, (uintptr_t)fields.items, fields.count);
     hash_word(&key, n);
     const Value **places = (const Value **)map_get_hash(&samples->made, key);
     if (!places) {

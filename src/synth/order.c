@@ -108,8 +108,8 @@ static Outcomes consult(Work *work, OrderFact question)
         known->rules = reads.rules;
         map_put(work->scratch, &work->orders, question.command, known);
     }
-    Hash key = {(uintptr_t)question.outcome, 0};
-    hash_word(&key, (uintptr_t)question.other);
+    Hash key = {0};
+    hash_pair(&key, (uintptr_t)question.outcome, (uintptr_t)question.other);
     hash_word(&key, (uint64_t)question.direction);
     if (!work_records(work) || map_get_hash(&known->asked, key))
         return known->order;
