@@ -1,7 +1,7 @@
 #include "base/yaml_anchors.h"
 
-/* Further names are left to the reader, so that millions of them do not slow the survey. A text that
- * can be read never has so many open. */
+/* Further names are left to the reader, so that millions of them do not slow the survey. A text
+ * that can be read never has so many open. */
 enum { ANCHOR_LIMIT = 1 << 16 };
 
 static Hash key_of(const char *name, size_t length)
@@ -15,7 +15,8 @@ void anchors_open(Anchors *anchors, SurveyedAnchor anchor)
 {
     Hash key = key_of(anchor.name, anchor.length);
     SurveyedAnchor *replaced = map_get_hash(&anchors->by_name, key);
-    if ((!replaced && anchors->by_name.count == ANCHOR_LIMIT) || anchors->open.count == ANCHOR_LIMIT)
+    if ((!replaced && anchors->by_name.count == ANCHOR_LIMIT) ||
+        anchors->open.count == ANCHOR_LIMIT)
         return;
     if (replaced && replaced->has_ended) {
         *replaced = anchor;

@@ -1,5 +1,5 @@
-/* A predicate's hash, in which a path is known by its place in the scene and not by its name. So one
- * question about different fields is one problem. */
+/* A predicate's hash, in which a path is known by its place in the scene and not by its name. So
+ * one question about different fields is one problem. */
 #include "solve/problem.h"
 
 static void hash_addresses(Hash *hash, const void *first, const void *second)

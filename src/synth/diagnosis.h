@@ -1,4 +1,5 @@
-/* Finds what stands in the way of a plan that no inputs satisfy: a missing row, or a stored value. */
+/* Finds what stands in the way of a plan that no inputs satisfy: a missing row, or a stored value.
+ */
 #pragma once
 
 #include "synth/plan.h"
@@ -19,5 +20,6 @@ typedef struct Diagnosis {
     bool is_undecided;
 } Diagnosis;
 
-/* The least that would have to change, if none of the earlier findings can. NULL if nothing is left. */
+/* The least that would have to change, if none of the earlier findings can. NULL if nothing is
+ * left. */
 const Finding *diagnosis_next(Diagnosis *diagnosis);

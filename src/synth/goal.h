@@ -105,8 +105,9 @@ void terms_prefer(Terms *terms, const Formula *formula);
 /* A condition may ask, once, that some one of many alternatives hold. While this is true, it takes
  * them as satisfied. */
 bool terms_omit_alternatives(const Terms *terms);
-/* Otherwise it first offers each path that has a value which satisfies one, in the order in which it
- * will read them. For each, this gives what it is sure to hold, or NULL; a path may be NULL too. */
+/* Otherwise it first offers each path that has a value which satisfies one, in the order in which
+ * it will read them. For each, this gives what it is sure to hold, or NULL; a path may be NULL too.
+ */
 const Value **terms_offer(const TermScope *scope, Paths paths);
 
 /* Over ROOT_ROW: the set effect (an entry of `affects`, or `instances`) takes the row. */

@@ -309,8 +309,8 @@ static Symbol compute_written(Terms *terms, uint32_t index, const Touch *touch, 
 
 static bool writes(const Terms *terms, uint32_t index, const Touch *touch, const Field *field)
 {
-    return touch->creates ||
-           (field->index != SLOT_IDENTITY && assignments_find(touch_sets(terms, index, touch), field->name));
+    return touch->creates || (field->index != SLOT_IDENTITY &&
+                              assignments_find(touch_sets(terms, index, touch), field->name));
 }
 
 static Symbol written_symbol(Terms *terms, uint32_t index, const Touch *touch, const Field *field)

@@ -52,7 +52,8 @@ static bool stays_narrower(const Fact *fact, const Model *model, Arena *arena)
     const Pred *widest = ((const Ladder *)fact)->bound;
     EACH (edit, model->patch) {
         const Pred *rung = edit->rule->kind == RULE_GUARD ? rung_of(edit->replacement) : NULL;
-        if (!rung || !hash_equal(ladder_key(rung), ladder_key(widest)) || !is_narrower(rung, widest))
+        if (!rung || !hash_equal(ladder_key(rung), ladder_key(widest)) ||
+            !is_narrower(rung, widest))
             return false;
     }
     return true;
@@ -71,8 +72,8 @@ static Rung *find_rungs(Work *work, Outcomes branches)
     Map ladders = {0};
     for (uint32_t i = 0; i < branches.count; i++) {
         const Outcome *branch = branches.items[i];
-        bool may_be_rung = branch->is_refusal && (branch->selector == SELECTOR_WHEN ||
-                                                  branch->selector == SELECTOR_HELD);
+        bool may_be_rung = branch->is_refusal &&
+                           (branch->selector == SELECTOR_WHEN || branch->selector == SELECTOR_HELD);
         const Pred *bound = may_be_rung ? rung_of(model_guard(&model, branch)) : NULL;
         if (!bound)
             continue;

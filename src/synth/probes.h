@@ -33,7 +33,9 @@ void probe_referents(Script *script, const Outcome *outcome);
 /* Each flag and variant of the fields from `first` on, each Optional both ways, and each number low
  * and high. */
 Preds variations_of(Work *work, Root root, Fields fields, uint32_t first);
-/* Prefers them all, and gives the formula that some one holds. */
+/* Prefers them all, and gives the formulas of those that may hold. */
+Formulas variations_open(Terms *terms, Preds variations, const TermScope *scope);
+/* The same as one formula, that some one holds. */
 const Formula *variations_sought(Terms *terms, Preds variations, const TermScope *scope);
 /* Drops those that hold, and tells whether any did. */
 bool variations_drop_seen(Preds *variations, const Env *env);

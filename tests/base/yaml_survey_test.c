@@ -52,7 +52,8 @@ static void tally_event(Tally *tally, const yaml_event_t *event)
         node->is_open = false;
         node->below = tally->all - node->start;
     } else if (event->type == YAML_ALIAS_EVENT) {
-        while (node > tally->nodes && strcmp(node[-1].anchor, (char *)event->data.alias.anchor) != 0)
+        while (node > tally->nodes &&
+               strcmp(node[-1].anchor, (char *)event->data.alias.anchor) != 0)
             node--;
         tally->all += 1 + (node > tally->nodes ? node[-1].below : 0);
     }
@@ -191,17 +192,18 @@ static bool check_against_libyaml(Arena *arena, const char *text)
 static void no_fault_is_found_in_a_random_text_that_can_be_read(void **state)
 {
     static const char *const pieces[] = {
-        "a",     "b c",      "é",     ": ",       ":",
-        "- ",    "-",        "? ",    "?",        "\n",
-        "\n",    "\n ",      "\n  ",  "\r\n",     "\r",
-        " ",     "\t",       "[",     "]",        "{",
-        "}",     ",",        ", ",    "\"",       "'",
-        "\\",    "#",        " #",    "|",        ">",
-        "|2",    "|-\n ",    "&x ",   "&x",       "*x",
-        "!t ",   "!<a,[b> ", "--- ",  "...",      "\"a\"",
-        "[a]",   "{a: b}",   "k: ",   "k:\n",     "\n- ",
-        "\nk: ", "\n k: ",   "\n - ", "\xc2\x85", "\xef\xbb\xbf",
-        "&x [a]", "&x\n- ", "\nk: &x", "\nj: *x", "\n- *x", "&x {a: ", ", *x]", "&y ", "\nm: *y",
+        "a",       "b c",      "é",       ": ",       ":",
+        "- ",      "-",        "? ",      "?",        "\n",
+        "\n",      "\n ",      "\n  ",    "\r\n",     "\r",
+        " ",       "\t",       "[",       "]",        "{",
+        "}",       ",",        ", ",      "\"",       "'",
+        "\\",      "#",        " #",      "|",        ">",
+        "|2",      "|-\n ",    "&x ",     "&x",       "*x",
+        "!t ",     "!<a,[b> ", "--- ",    "...",      "\"a\"",
+        "[a]",     "{a: b}",   "k: ",     "k:\n",     "\n- ",
+        "\nk: ",   "\n k: ",   "\n - ",   "\xc2\x85", "\xef\xbb\xbf",
+        "&x [a]",  "&x\n- ",   "\nk: &x", "\nj: *x",  "\n- *x",
+        "&x {a: ", ", *x]",    "&y ",     "\nm: *y",
     };
     unsigned seed = 1, accepted = 0;
     for (int round = 0; round < 200000; round++) {

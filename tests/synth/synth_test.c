@@ -227,6 +227,29 @@ static void a_mutants_suite_is_that_of_its_own_source(void **state)
     }
 }
 
+static const Spec *sheet_spec(Arena *arena, const char *fields, const char *shown, const char *sets,
+                              const char *commands)
+{
+    return spec_from_text(
+        arena,
+        arena_format(
+            arena,
+            "format: ess/37\nsystem: wide\ndomain: wide.w\n"
+            "types: [{name: wide.w.Id, kind: newtype, of: Uuid}]\n"
+            "errors: [{name: wide.w.Full}]\n"
+            "events: [{name: wide.w.Done, fields: [&id {name: id, type: wide.w.Id}]}]\n"
+            "entities:\n"
+            "- {name: wide.w.Sheet, identity: *id, fields: [%s],\n"
+            "   lifecycle: {initial: Open, states: [Open], terminal: [Open]}}\n"
+            "views: [{name: wide.w.Sheets, source: wide.w.Sheet, fields: [*id%s]}]\n"
+            "commands:\n"
+            "- name: wide.w.Create\n"
+            "  outcomes:\n"
+            "  - {name: done, creates: wide.w.Sheet, instance: id, sets: {%s},\n"
+            "     emits: [wide.w.Done], payload: {wide.w.Done: {id: {generated: true}}}}\n%s",
+            fields, shown, sets, commands));
+}
+
 /* One entity, each of whose fields has a command that sets it unless the guard holds of it. */
 static const Spec *wide_spec(Arena *arena, int count, bool is_optional)
 {
@@ -245,26 +268,8 @@ static const Spec *wide_spec(Arena *arena, int count, bool is_optional)
             "     emits: [wide.w.Done], payload: {wide.w.Done: {id: input.id}}}\n",
             i, is_optional ? "defined(" : "", i, is_optional ? ")" : " > 9", i);
     }
-    const char *shown = is_optional ? text_string(&fields) : "";
-    return spec_from_text(
-        arena,
-        arena_format(
-            arena,
-            "format: ess/37\nsystem: wide\ndomain: wide.w\n"
-            "types: [{name: wide.w.Id, kind: newtype, of: Uuid}]\n"
-            "errors: [{name: wide.w.Full}]\n"
-            "events: [{name: wide.w.Done, fields: [&id {name: id, type: wide.w.Id}]}]\n"
-            "entities:\n"
-            "- {name: wide.w.Sheet, identity: *id, fields: [%s],\n"
-            "   lifecycle: {initial: Open, states: [Open], terminal: [Open]}}\n"
-            "views: [{name: wide.w.Sheets, source: wide.w.Sheet, fields: [*id%s]}]\n"
-            "commands:\n"
-            "- name: wide.w.Create\n"
-            "  outcomes:\n"
-            "  - {name: done, creates: wide.w.Sheet, instance: id, sets: {%s},\n"
-            "     emits: [wide.w.Done], payload: {wide.w.Done: {id: {generated: true}}}}\n%s",
-            text_string(&fields) + 1, shown, is_optional ? "" : text_string(&zeros),
-            text_string(&commands)));
+    return sheet_spec(arena, text_string(&fields) + 1, is_optional ? text_string(&fields) : "",
+                      is_optional ? "" : text_string(&zeros), text_string(&commands));
 }
 
 static void a_write_is_probed_against_each_kept_field_unless_they_are_too_many(void **state)
@@ -345,12 +350,84 @@ static void the_probes_of_hidden_fields_stop_growing(void **state)
     }
 }
 
+/* Two ladders on inputs and one on a stored field, interleaved, with ties and near ties. */
+static void a_ladder_of_refusals_is_reused_exactly(void **state)
+{
+    Shop shop = {.refusals = "{name: a, when: size < 1, error: s.d.A},"
+                             "{name: b, when: rank > 90, error: s.d.B},"
+                             "{name: c, when: size <= 9, error: s.d.A},"
+                             "{name: d, when: size < 11, error: s.d.B},"
+                             "{name: e, when: rank >= 50, error: s.d.A},"
+                             "{name: f, when: size <= 11, error: s.d.A},"
+                             "{name: g, when: size > 700, error: s.d.B},"
+                             "{name: h, when: size < 40, error: s.d.B},"
+                             "{name: i, when: rank > 20, error: s.d.A},",
+                 .commands =
+                     SHOP_COMMAND("Use", "",
+                                  "{name: p, when_subject: {predicate: size < 50}, error: s.d.A},"
+                                  "{name: q, when_subject: {predicate: size < 60}, error: s.d.B},"
+                                  "{name: r, when_subject: {predicate: size <= 60}, error: s.d.A},"
+                                  "{name: s, when_subject: {predicate: size < 80}, error: s.d.B},"
+                                  "{name: t, when_subject: {predicate: size < 90}, error: s.d.A},",
+                                  "updates: s.d.Item")};
+    Model model = {.spec = shop_spec(*state, shop)};
+    const Synthesis *reusing = synth_suite(*state, &model, (SynthOptions){.is_reusable = true}, 1);
+    const Synthesis *afresh = synth_suite(*state, &model, (SynthOptions){0}, 1);
+    assert_int_equal(afresh->refusals.count, 0);
+    MutationClasses classes = {0};
+    for (size_t i = 0; i < mutation_class_count(); i++)
+        PUSH(*state, classes, mutation_class_at(i));
+    Sites sites = mutate_sites(*state, model.spec, classes, 1);
+    unsigned compared = 0;
+    EACH (site, sites) {
+        if ((*site)->kind != SITE_MUTANT || mutant_refusal(*state, model.spec, *site))
+            continue;
+        Model mutant = {model.spec, (*site)->patch, NULL};
+        SuiteDelta reused = delta_of(*state, reusing, &mutant);
+        SuiteDelta redone = delta_of(*state, afresh, &mutant);
+        assert_true(same_suites(&(Suite){.scenarios = reused.changed},
+                                &(Suite){.scenarios = redone.changed}));
+        assert_int_equal(reused.removed.count, redone.removed.count);
+        compared++;
+    }
+    assert_true(compared > 50);
+}
+
+/* A diagnosis offers the last flag first, and the writers of the last three cannot raise theirs. */
+static void flags_that_cannot_be_raised_keep_no_other_from_being_varied(void **state)
+{
+    enum { FLAGS = 12, RAISED = 9 };
+    Text fields = {.arena = *state}, lowered = {.arena = *state}, commands = {.arena = *state};
+    for (int i = 0; i < FLAGS; i++) {
+        text_format(&fields, "{name: f%d, type: Boolean},", i);
+        text_format(&lowered, "f%d: false,", i);
+        text_format(&commands,
+                    "- name: wide.w.Set%d\n"
+                    "  input: [*id]\n"
+                    "  outcomes:\n"
+                    "  - {name: full, when_subject: {predicate: f%d == true}, error: wide.w.Full}\n"
+                    "  - {name: done, updates: wide.w.Sheet, instance: id, sets: {f%d: %s},\n"
+                    "     emits: [wide.w.Done], payload: {wide.w.Done: {id: input.id}}}\n",
+                    i, i, i, i < RAISED ? "true" : "false");
+    }
+    Model model = {.spec = sheet_spec(*state, text_string(&fields), "", text_string(&lowered),
+                                      text_string(&commands))};
+    Suite suite = synth_suite(*state, &model, (SynthOptions){0}, 1)->suite;
+    const Scenario *scenario = scenarios_find(suite.scenarios, "wide.w.Set0/outcome/full");
+    for (int i = 1; i < FLAGS; i++)
+        assert_int_equal(
+            count_steps(scenario, STEP_EXECUTE_COMMAND, arena_format(*state, "wide.w.Set%d", i)),
+            i < RAISED);
+}
+
 int main(void)
 {
     const struct CMUnitTest tests[] = {
         ARENA_TEST(a_write_is_probed_against_each_kept_field_unless_they_are_too_many),
         ARENA_TEST(a_lost_write_shows_among_many_hidden_fields),
         ARENA_TEST(the_probes_of_hidden_fields_stop_growing),
+        ARENA_TEST(a_ladder_of_refusals_is_reused_exactly),
+        ARENA_TEST(flags_that_cannot_be_raised_keep_no_other_from_being_varied),
         ARENA_TEST(boundaries_are_exact_over_all_64_bits),
         ARENA_TEST(a_counter_is_driven_by_arithmetic),
         ARENA_TEST(a_limit_too_far_away_is_refused_by_name),
