@@ -108,7 +108,7 @@ bool terms_omit_alternatives(const Terms *terms);
 /* Otherwise it first offers each path that has a value which satisfies one, in the order in which
  * it will read them. For each, this gives what it is sure to hold, or NULL; a path may be NULL too.
  */
-const Value **terms_offer(const TermScope *scope, Paths paths);
+const Value **terms_offer(const TermScope *base, Paths paths);
 
 /* Over ROOT_ROW: the set effect (an entry of `affects`, or `instances`) takes the row. */
 const Pred *effect_takes_row(Arena *arena, const Effect *effect, int affect);

@@ -155,8 +155,10 @@ def shapes(bench: Bench) -> dict[str, str]:
             costs.append([f"{shape} {n:,}", *(cost_cell(subject.cost(route)) for route in bench.routes)])
         cells = [growth_cell(route, *subjects.values()) for route in bench.routes]
         misses += sum(not is_met for _, is_met in cells)
-        small, large = (subject.job for subject in subjects.values())
-        job = [large.suite_units / small.suite_units, large.units / small.units]
+        small, large = subjects.values()
+        job = [large.job.suite_units / small.job.suite_units, large.job.units / small.job.units]
+        if "pack" in small.written and "pack" in large.written:
+            job.append(large.written["pack"] / small.written["pack"])
         growth.append([f"{shape} {size:,} to {size * 10:,}", " / ".join(map(figure, job)), *(t for t, _ in cells)])
     if bench.sizes.get("domains") == LARGE_OUTCOMES // 10:
         bench.pack_goal(bench.generated("domains", LARGE_OUTCOMES), f"{LARGE_OUTCOMES:,} outcomes", 200)
@@ -165,7 +167,7 @@ def shapes(bench: Bench) -> dict[str, str]:
     bench.goals.add(what, f"{total - misses} of {total}", "all", not misses)
     return {
         "shape routes": table(["ms / MB", *bench.routes], costs),
-        "growth": table(["time / memory", "suite's job / audit's job", *bench.routes], growth),
+        "growth": table(["time / memory", "suite's job / audit's job / pack's bytes", *bench.routes], growth),
     }
 
 
