@@ -1,7 +1,7 @@
 #include "base/yaml_anchors.h"
 
-/* Further names are left to the reader, so that millions of them do not slow the survey. A text
- * that can be read never has so many open. */
+/* Of names, and of open anchors. Any more are left to the reader, so they do not slow the survey.
+ */
 enum { ANCHOR_LIMIT = 1 << 16 };
 
 static Hash key_of(const char *name, size_t length)

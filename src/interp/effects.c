@@ -50,7 +50,7 @@ static bool write_generated(Execution *execution, Row *row, Assignments sets)
 }
 
 /* A shortcut to source_value for a literal or a whole input, which is what most of a wide row is
- * created from. It says nothing by an absent value. */
+ * created from. An absent result leaves the source to source_value. */
 static const Value *plain_copy(const Execution *execution, const Source *source)
 {
     if (source->kind == SOURCE_LITERAL)

@@ -8,7 +8,7 @@ typedef struct Query {
     Arena *arena;
     const View *view;
     const Rows *focus;
-    Map *projections; /* may be NULL */
+    Map *projections; /* may be NULL; never with a focus */
     Env env;
     ViewAnswer *answer;
 } Query;

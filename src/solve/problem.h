@@ -166,8 +166,8 @@ const Term *scene_head(const Scene *scene, const Path *path);
 const Table *scene_table(const Scene *scene, const Entity *entity);
 Truth scene_evaluate(Solver *solver, const Scene *scene, const Pred *pred, const Value *now);
 
-/* scene_hash.c. Of all that evaluation reads. Types count by address, so it holds within one run.
- */
+/* scene_hash.c */
+/* Hashes all that evaluation reads. Types count by address, so it holds only within one run. */
 void pred_hash(Hash *hash, const Scene *scene, const Pred *pred);
 
 /* judge.c */

@@ -1,8 +1,8 @@
 /* Keeps a diagnosis small where any one of many stored values would satisfy the goal.
  *
- * A diagnosis changes the value that it is least reluctant to. So of the values that only the
- * alternatives read, it takes the last that is not yet ruled out. Those before can stand as
- * constants, and it finds the same. */
+ * A diagnosis prefers to keep each stored value, the earlier ones first. So of the values that only
+ * the alternatives read, it changes the last that is not yet ruled out, and those before can stand
+ * as constants. */
 #include "synth/plan.h"
 
 enum { FEW_PATHS = 4 }; /* cost less to solve for than to sort out */

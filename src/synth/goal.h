@@ -102,12 +102,12 @@ const Formula *terms_resolves(const TermScope *scope, Via via);
 /* Preferences play no part in a diagnosis, so a condition need not read rows for them. */
 bool terms_are_for_diagnosis(const Terms *terms);
 void terms_prefer(Terms *terms, const Formula *formula);
-/* A condition may ask, once, that some one of many alternatives hold. While this is true, it takes
- * them as satisfied. */
+/* A condition may ask, once, that some one of many alternatives hold. When this is true, it has to
+ * take them as satisfied. */
 bool terms_omit_alternatives(const Terms *terms);
-/* Otherwise it first offers each path that has a value which satisfies one, in the order in which
- * it will read them. For each, this gives what it is sure to hold, or NULL; a path may be NULL too.
- */
+/* Called before the alternatives are built, with their paths in the order of reading. Some value of
+ * each path must satisfy an alternative by itself; NULL stands for any other. Gives, for each, the
+ * value that it is sure to hold, or NULL. */
 const Value **terms_offer(const TermScope *base, Paths paths);
 
 /* Over ROOT_ROW: the set effect (an entry of `affects`, or `instances`) takes the row. */

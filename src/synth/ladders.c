@@ -25,6 +25,11 @@ static const Pred *rung_of(const Guard *guard)
                : NULL;
 }
 
+static Selector selector_of(const Pred *rung)
+{
+    return rung->left.path->root == ROOT_INPUT ? SELECTOR_WHEN : SELECTOR_HELD;
+}
+
 static bool takes_high_values(const Pred *rung)
 {
     return comparison_holds(rung->comparison, 1);
@@ -72,10 +77,8 @@ static Rung *find_rungs(Work *work, Outcomes branches)
     Map ladders = {0};
     for (uint32_t i = 0; i < branches.count; i++) {
         const Outcome *branch = branches.items[i];
-        bool may_be_rung = branch->is_refusal &&
-                           (branch->selector == SELECTOR_WHEN || branch->selector == SELECTOR_HELD);
-        const Pred *bound = may_be_rung ? rung_of(model_guard(&model, branch)) : NULL;
-        if (!bound)
+        const Pred *bound = branch->is_refusal ? rung_of(model_guard(&model, branch)) : NULL;
+        if (!bound || branch->selector != selector_of(bound))
             continue;
         Hash key = ladder_key(bound);
         Ladder *ladder = map_get_hash(&ladders, key);

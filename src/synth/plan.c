@@ -129,6 +129,7 @@ Act *act_new(Plan *plan, ActKind kind, Fields inputs)
     Act *act = NEW(plan->arena, Act);
     act->kind = kind;
     act->inputs = inputs;
+    /* A list of inputs belongs to one command, so acts that share these would sample alike. */
     act->samples = samples_of_record(&plan->script->work->bench->samples, inputs, plan->samples);
     act->first_sample = plan->samples;
     act->subject = act->route_of = NO_SLOT;
