@@ -340,19 +340,32 @@ static Symbol held_symbol(Terms *terms, uint32_t slot, const Field *field, uint3
     return constant(terms, field->type, adopted ? adopted->slots[field->index] : NULL);
 }
 
-static void settle(const Terms *terms, uint32_t index, const Touch *touch, Settled *row)
+static void settle(Settled row, Assignments sets, bool is_own)
 {
-    bool is_own = terms->plan->acts.items[index].kind != ACT_ESTABLISH && !touch->is_of_set;
-    uint32_t width = terms->plan->slots.items[touch->slot].entity->slots.count;
-    if (touch->creates)
-        memset(row->is_open, !is_own, width * sizeof *row->is_open);
-    if (touch->creates && !is_own)
-        return;
-    Assignments sets = touch_sets(terms, index, touch);
     EACH (write, sets) {
-        row->values[write->target->index] = source_fixed_value(write->source);
-        row->is_open[write->target->index] = !is_own || !row->values[write->target->index];
+        row.values[write->target->index] = source_fixed_value(write->source);
+        row.is_open[write->target->index] = !is_own || !row.values[write->target->index];
     }
+}
+
+static Settled settled_new(Arena *arena, uint32_t width)
+{
+    return (Settled){NEW_ARRAY(arena, const Value *, width), NEW_ARRAY(arena, bool, width)};
+}
+
+/* Worked out once in a unit, as a creation may write every field. */
+static const Settled *settled_at_birth(Terms *terms, uint32_t index, const Touch *touch)
+{
+    Work *work = terms->work;
+    const Outcome *creator = terms->plan->acts.items[index].outcome;
+    Settled *row = map_get(&work->births, creator);
+    if (!row) {
+        row = NEW(work->scratch, Settled);
+        *row = settled_new(work->scratch, creator->entity->slots.count);
+        settle(*row, touch_sets(terms, index, touch), true);
+        map_put(work->scratch, &work->births, creator, row);
+    }
+    return row;
 }
 
 Settled scope_settled(const Scope *scope, uint32_t slot)
@@ -360,15 +373,24 @@ Settled scope_settled(const Scope *scope, uint32_t slot)
     Terms *terms = scope->terms;
     const Slot *planned = &terms->plan->slots.items[slot];
     uint32_t width = planned->entity->slots.count;
-    Settled row = {NEW_ARRAY(terms->arena, const Value *, width),
-                   NEW_ARRAY(terms->arena, bool, width)};
+    Settled row = settled_new(terms->arena, width);
     terms->read_rows = true;
     if (planned->adopted)
         memcpy((void *)row.values, (const void *)planned->adopted->slots, width * sizeof(Value *));
     for (uint32_t time = 0; time < scope->time; time++) {
-        const Touch *touch = act_touch(&terms->plan->acts.items[time], slot);
-        if (touch)
-            settle(terms, time, touch, &row);
+        const Act *act = &terms->plan->acts.items[time];
+        const Touch *touch = act_touch(act, slot);
+        if (!touch)
+            continue;
+        if (!touch->creates) {
+            settle(row, touch_sets(terms, time, touch), !touch->is_of_set);
+        } else if (act->kind == ACT_ESTABLISH || touch->is_of_set) {
+            memset(row.is_open, true, width * sizeof *row.is_open);
+        } else {
+            const Settled *born = settled_at_birth(terms, time, touch);
+            memcpy((void *)row.values, (const void *)born->values, width * sizeof(Value *));
+            memcpy(row.is_open, born->is_open, width * sizeof *row.is_open);
+        }
     }
     return row;
 }

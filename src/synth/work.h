@@ -36,6 +36,7 @@ typedef struct Work {
     LIST(Dependency) facts;
     Map orders;  /* by command */
     Map to_pass; /* by outcome, or by command for a request that passes every branch */
+    Map births;  /* by creating outcome: what a row of it is sure to hold */
     Bench *bench;
     Map lessons;             /* by outcome: what the planner has learnt of acts that it answers */
     unsigned spent_searches; /* that failed only at their limit */

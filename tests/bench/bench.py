@@ -21,7 +21,7 @@ SIZES = {
 }  # fmt: skip
 LARGE_OUTCOMES = 2500
 MEDIUM_OUTCOMES = 500
-HEADLINE_REPEATS = 3
+HEADLINE_REPEATS = 9
 REPORT_KINDS = ("detail", "html", "stryker", "sarif", "junit", "markdown")
 MOST_GROWTH = 13
 MOST_GROWTH_PER_UNIT = 1.3
@@ -150,10 +150,11 @@ def shapes(bench: Bench) -> dict[str, str]:
     misses = 0
     for shape, size in bench.sizes.items():
         subjects = {n: bench.generated(shape, n) for n in (size, size * 10)}
-        for n, subject in subjects.items():
-            note(f"{shape} {n}")
-            costs.append([f"{shape} {n:,}", *(cost_cell(subject.cost(route)) for route in bench.routes)])
+        note(shape)
+        # Route by route, since a machine's speed drifts between one size's first route and the other's.
         cells = [growth_cell(route, *subjects.values()) for route in bench.routes]
+        for n, subject in subjects.items():
+            costs.append([f"{shape} {n:,}", *(cost_cell(subject.cost(route)) for route in bench.routes)])
         misses += sum(not is_met for _, is_met in cells)
         small, large = subjects.values()
         job = [large.job.suite_units / small.job.suite_units, large.job.units / small.job.units]

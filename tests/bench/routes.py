@@ -6,6 +6,7 @@ import json
 import re
 import shutil
 import subprocess
+import tempfile
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
@@ -40,7 +41,7 @@ class Subject:
     def __init__(self, watch: Stopwatch, path: Path):
         self.watch = watch
         self.path = path
-        self.emission = watch.scratch / "emission"
+        self.emission = Path(tempfile.mkdtemp(dir=watch.scratch)) / "emission"
         self.costs: dict[str, Cost | None] = {}
         self.written: dict[str, int] = {}
         self.packed_scenarios = self.emitted_scenarios = 0
