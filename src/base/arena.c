@@ -1,3 +1,4 @@
+#define _GNU_SOURCE /* madvise, MAP_ANONYMOUS */
 #include "base/arena.h"
 
 #include "base/cleanup.h"
@@ -5,6 +6,7 @@
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <sys/mman.h>
 
 #if ARENA_IS_POISONED
 #include <sanitizer/asan_interface.h>
@@ -16,7 +18,8 @@
 #endif
 
 #define FIRST_BLOCK_SIZE ((size_t)2 << 10)
-#define LARGEST_BLOCK_SIZE ((size_t)1 << 20)
+#define HUGE_PAGE ((size_t)2 << 20)
+#define LARGEST_BLOCK_SIZE (HUGE_PAGE - sizeof(ArenaBlock))
 
 struct ArenaBlock {
     ArenaBlock *older;
@@ -51,6 +54,35 @@ void *allocated(void *memory)
     return memory;
 }
 
+/* An arena that has grown this far takes whole huge pages, which spares it a fault for each small
+ * one. Threads wait for each other in those faults. The sanitizer follows only malloc's blocks. */
+static bool is_mapped(size_t size)
+{
+    return !ARENA_IS_POISONED && size >= LARGEST_BLOCK_SIZE;
+}
+
+static ArenaBlock *block_alloc(size_t size)
+{
+    size_t whole = sizeof(ArenaBlock) + size;
+    if (!is_mapped(size))
+        return allocated(aligned_alloc(ARENA_ALIGNMENT, whole));
+    void *pages = mmap(NULL, whole, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+    if (pages == MAP_FAILED)
+        out_of_memory();
+#ifdef __linux__
+    madvise(pages, whole, MADV_HUGEPAGE);
+#endif
+    return pages;
+}
+
+static void block_free(ArenaBlock *block)
+{
+    if (is_mapped(block->size))
+        munmap(block, sizeof *block + block->size);
+    else
+        free(block);
+}
+
 /* Spares that are too small are freed, so an arena in repeated use settles on blocks that fit. */
 static ArenaBlock *take_spare(Arena *arena, size_t size)
 {
@@ -59,7 +91,7 @@ static ArenaBlock *take_spare(Arena *arena, size_t size)
         arena->spare = block->older;
         if (block->size >= size)
             return block;
-        free(block);
+        block_free(block);
     }
     return NULL;
 }
@@ -71,7 +103,7 @@ static ArenaBlock *new_block(const Arena *arena, size_t needed)
         size = LARGEST_BLOCK_SIZE;
     if (size < needed)
         size = needed;
-    ArenaBlock *block = allocated(aligned_alloc(ARENA_ALIGNMENT, sizeof *block + size));
+    ArenaBlock *block = block_alloc(size);
     block->size = size;
     ASAN_POISON_MEMORY_REGION(block->bytes, size);
     return block;
@@ -165,7 +197,7 @@ static void free_blocks(ArenaBlock *block)
 {
     while (block) {
         ArenaBlock *older = block->older;
-        free(block);
+        block_free(block);
         block = older;
     }
 }
