@@ -122,16 +122,9 @@ static void recheck_outcome(Checker *checker, const Outcome *outcome, RuleKind k
 
 static void recheck_branch_order(Checker *checker, const Command *command)
 {
-    Outcomes before = model_branches(&(Model){.spec = checker->model->spec}, command);
-    Outcomes after = model_branches(checker->model, command);
-    uint32_t first = 0;
-    uint32_t end = after.count;
-    while (first < end && before.items[first] == after.items[first])
-        first++;
-    while (first < end && before.items[end - 1] == after.items[end - 1])
-        end--;
-    if (end - first == 2)
-        checker->focus = after.items[first];
+    Outcomes moved = model_moved_branches(checker->model, command);
+    if (moved.count == 2)
+        checker->focus = moved.items[0];
     recheck_command(checker, command, RULE_BRANCHES);
 }
 

@@ -186,3 +186,16 @@ bool model_answer_alike(const Model *model, const Outcome *first, const Outcome 
             return false;
     return true;
 }
+
+Outcomes model_moved_branches(const Model *model, const Command *command)
+{
+    Outcomes before = model_branches(&(Model){.spec = model->spec}, command);
+    Outcomes after = model_branches(model, command);
+    uint32_t first = 0;
+    uint32_t end = after.count;
+    while (first < end && before.items[first] == after.items[first])
+        first++;
+    while (first < end && before.items[end - 1] == after.items[end - 1])
+        end--;
+    return (Outcomes){after.items + first, end - first, end - first};
+}

@@ -55,6 +55,10 @@ static inline Outcomes model_branches(const Model *model, const Command *command
     return *(const Outcomes *)model_read(model, &command->branches);
 }
 
+/* The shortest stretch of the list outside which the patch moves no branch. An edit of the list
+ * only reorders it. */
+Outcomes model_moved_branches(const Model *model, const Command *command);
+
 /* In byte order of name. */
 static inline Actors model_holders(const Model *model, const Command *command)
 {

@@ -64,7 +64,7 @@ static const Field *settled_field(const Offer *offer, const Path *path)
     return !value || value->is_plain ? &offer->fields.items[path->index] : NULL;
 }
 
-/* The fields that only the alternatives read, in the order of a diagnosis's reluctance. */
+/* The fields that only the alternatives read, in the order that prefer_the_plan gives them. */
 static Indexes idle_fields(const Offer *offer)
 {
     Arena *arena = offer->scope->terms->arena;

@@ -43,20 +43,7 @@ static bool moves_only_others(const OrderFact *kept, const Model *mutant)
 {
     if (mutant->patch.count != 1 || mutant->patch.items[0].rule != &kept->command->branches)
         return false;
-    Outcomes before = model_branches(&(Model){.spec = mutant->spec}, kept->command);
-    Outcomes after = model_branches(mutant, kept->command);
-    if (before.count != after.count)
-        return false;
-    uint32_t first = 0;
-    uint32_t end = before.count;
-    while (first < end && before.items[first] == after.items[first])
-        first++;
-    while (first < end && before.items[end - 1] == after.items[end - 1])
-        end--;
-    Outcomes stretch = {after.items + first, end - first, 0};
-    for (uint32_t i = first; i < end; i++)
-        if (!outcomes_contain(stretch, before.items[i]))
-            return false;
+    Outcomes stretch = model_moved_branches(mutant, kept->command);
     return !outcomes_contain(stretch, kept->outcome) && !outcomes_contain(stretch, kept->other) &&
            !outcomes_contain(stretch, kept->neighbour);
 }

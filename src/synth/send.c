@@ -87,12 +87,9 @@ uint32_t publications_count(Publications events, const Event *event)
 
 static bool moved_branches_are_false(const Sent *sent, const Interp *original, const Interp *mutant)
 {
-    Outcomes before = model_branches(original->model, sent->request.command);
-    Outcomes after = model_branches(mutant->model, sent->request.command);
-    for (uint32_t i = 0; i < before.count; i++) {
-        const Outcome *branch = before.items[i];
-        if (branch == after.items[i])
-            continue;
+    Outcomes moved = model_moved_branches(mutant->model, sent->request.command);
+    EACH (each, moved) {
+        const Outcome *branch = *each;
         if (branch->selector != SELECTOR_WHEN || branch == sent->request.watched ||
             interp_guard(original, sent->before, &sent->request, branch) != TRUTH_FALSE)
             return false;
